@@ -6,6 +6,7 @@ OUT ?= $(ROOT)/build/host
 
 CFLAGS ?= -O2 -g
 HOST_FLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare \
+	-Wno-missing-field-initializers \
 	-I$(ROOT) -I$(ROOT)/module -I$(ROOT)/tools/include -MMD -MP
 
 PORTABLE := $(wildcard $(patsubst %,$(ROOT)/module/%/*.c,dwarf elf source table walk) \

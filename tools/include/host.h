@@ -60,6 +60,7 @@ typedef __s64 s64;
 #define kvfree(pointer)				free((void *)(pointer))
 #define sort(base, count, size, compare, swap)	qsort(base, count, size, compare)
 #define cond_resched()				((void)0)
+#define READ_ONCE_NOCHECK(x)			(x)
 
 /* Both architectures are little-endian. */
 #define DWU_UNALIGNED(bits)							\

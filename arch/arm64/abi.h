@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef DWU_ARM64_ABI_H
+#define DWU_ARM64_ABI_H
+
+/* DWARF register numbers, from DWARF for the Arm 64-bit Architecture. xN is N. */
+enum {
+	DWU_ARM64_X19 = 19,
+	DWU_ARM64_FP = 29,
+	DWU_ARM64_LR,
+	DWU_ARM64_SP,
+};
+
+#endif /* DWU_ARM64_ABI_H */

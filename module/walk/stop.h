@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Why a walk ended. */
+#ifndef DWU_STOP_H
+#define DWU_STOP_H
+
+enum dwu_stop {
+	DWU_GO_ON,
+	DWU_COMPLETE,
+	DWU_STOP_REFUSED,
+	DWU_STOP_EXPRESSION,
+	DWU_STOP_REGISTER,
+	DWU_STOP_READ,
+	DWU_STOP_OFF_STACK,
+	DWU_STOP_NOT_CODE,
+	DWU_STOP_NO_METHOD,
+	DWU_STOP_TOO_DEEP,
+	DWU_STOP_RUNNING,
+	DWU_STOP_NO_STACK,
+	DWU_STOP_UNCONFIRMED,
+	DWU_NR_STOPS
+};
+
+/* A word for counters and programs, and a phrase for people. */
+const char *dwu_stop_name(enum dwu_stop stop);
+const char *dwu_stop_reason(enum dwu_stop stop);
+
+#endif /* DWU_STOP_H */
