@@ -25,9 +25,9 @@ const struct dwu_abi dwu_abi_arm64 = {
 	.leaf = &leaf,
 	.record_anywhere = true,
 	.relocations = {
-		{ R_AARCH64_ABS64, 8 },
-		{ R_AARCH64_ABS32, 4 },
-		{ R_AARCH64_PREL64, 8, true },
-		{ R_AARCH64_PREL32, 4, true },
+		{ DWU_R_AARCH64_ABS64, 8 },
+		{ DWU_R_AARCH64_ABS32, 4 },
+		{ DWU_R_AARCH64_PREL64, 8, true },
+		{ DWU_R_AARCH64_PREL32, 4, true },
 	},
 };

@@ -10,4 +10,12 @@ enum {
 	DWU_ARM64_SP,
 };
 
+/* Relocation types. A kernel's headers have only those of its own architecture. */
+enum {
+	DWU_R_AARCH64_ABS64 = 257,
+	DWU_R_AARCH64_ABS32 = 258,
+	DWU_R_AARCH64_PREL64 = 260,
+	DWU_R_AARCH64_PREL32 = 261,
+};
+
 #endif /* DWU_ARM64_ABI_H */

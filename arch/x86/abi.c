@@ -26,10 +26,10 @@ const struct dwu_abi dwu_abi_x86_64 = {
 	.frame_record = &frame_record,
 	.leaf = &leaf,
 	.relocations = {
-		{ R_X86_64_64, 8 },
-		{ R_X86_64_32, 4 },
-		{ R_X86_64_32S, 4 },
-		{ R_X86_64_PC64, 8, true },
-		{ R_X86_64_PC32, 4, true },
+		{ DWU_R_X86_64_64, 8 },
+		{ DWU_R_X86_64_32, 4 },
+		{ DWU_R_X86_64_32S, 4 },
+		{ DWU_R_X86_64_PC64, 8, true },
+		{ DWU_R_X86_64_PC32, 4, true },
 	},
 };

@@ -11,4 +11,13 @@ enum {
 	DWU_X86_RETURN,
 };
 
+/* Relocation types. A kernel's headers have only those of its own architecture. */
+enum {
+	DWU_R_X86_64_64 = 1,
+	DWU_R_X86_64_PC32 = 2,
+	DWU_R_X86_64_32 = 10,
+	DWU_R_X86_64_32S = 11,
+	DWU_R_X86_64_PC64 = 24,
+};
+
 #endif /* DWU_X86_ABI_H */

@@ -3,6 +3,9 @@
 
 #include "dwarf/cfi.h"
 
+/* More letters than any CIE needs, with one of each kind. */
+#define MAX_AUGMENTATION 16
+
 static u64 read_formatted(struct dwu_cursor *cursor, u8 encoding)
 {
 	switch (encoding & DWU_PE_FORMAT) {
@@ -80,6 +83,14 @@ int dwu_entry_parse(const struct dwu_cfi *cfi, u64 offset, struct dwu_entry *ent
 	return entry->body.failed ? -EINVAL : 0;
 }
 
+/* The other encodings count from a base, or go through a pointer, that the section lacks. */
+static bool locates_code(u8 encoding)
+{
+	u8 base = encoding & ~DWU_PE_FORMAT;
+
+	return base == DWU_PE_ABSOLUTE || base == DWU_PE_PC_RELATIVE || base == DWU_PE_ALIGNED;
+}
+
 static int parse_augmentation(const struct dwu_cfi *cfi, const char *letters,
 			      struct dwu_cursor *body, struct dwu_cie *cie)
 {
@@ -95,6 +106,8 @@ static int parse_augmentation(const struct dwu_cfi *cfi, const char *letters,
 		switch (*letters) {
 		case 'R':
 			cie->pointer_encoding = dwu_u8(&data);
+			if (!locates_code(cie->pointer_encoding))
+				return -EOPNOTSUPP;
 			break;
 		case 'S':
 			cie->signal_frame = true;
@@ -128,6 +141,10 @@ int dwu_cie_parse(const struct dwu_cfi *cfi, u64 offset, struct dwu_cie *cie)
 		return -EINVAL;
 	*cie = (struct dwu_cie){ .program = entry.body };
 	version = dwu_u8(body);
+	/* A CIE may be parsed once for each FDE, so the time that it takes is bounded. */
+	if (strnlen((const char *)body->pos, min_t(size_t, dwu_left(body), MAX_AUGMENTATION)) ==
+	    MAX_AUGMENTATION)
+		return -EOPNOTSUPP;
 	augmentation = dwu_string(body);
 	if (body->failed)
 		return -EINVAL;
@@ -135,7 +152,7 @@ int dwu_cie_parse(const struct dwu_cfi *cfi, u64 offset, struct dwu_cie *cie)
 		return -EOPNOTSUPP;
 	/* Version 4 adds the sizes of an address and of a segment selector. */
 	if (version == 4 && (dwu_u8(body) != sizeof(u64) || dwu_u8(body)))
-		return -EOPNOTSUPP;
+		return body->failed ? -EINVAL : -EOPNOTSUPP;
 	cie->code_alignment = dwu_uleb(body);
 	cie->data_alignment = dwu_sleb(body);
 	cie->return_reg = version == 1 ? dwu_u8(body) : dwu_uleb(body);

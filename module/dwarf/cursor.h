@@ -87,9 +87,13 @@ static inline u64 dwu_leb(struct dwu_cursor *cursor, bool is_signed)
 	for (shift = 0; shift < 64; shift += 7) {
 		u8 byte = dwu_u8(cursor);
 
+		/* The tenth byte has room for one bit, and for copies of the sign. */
+		if (shift == 63 && byte && byte != (is_signed ? 0x7f : 1))
+			break;
 		value |= (u64)(byte & 0x7f) << shift;
-		if (!(byte & 0x80))
-			return is_signed && shift < 57 ? (u64)sign_extend64(value, shift + 6) : value;
+		if (byte & 0x80)
+			continue;
+		return is_signed && shift < 63 ? (u64)sign_extend64(value, shift + 6) : value;
 	}
 	dwu_cursor_fail(cursor);
 	return 0;

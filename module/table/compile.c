@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Compiles CFI into a table. Everything that can go wrong with CFI goes wrong here, at load time. */
+/* Compiles CFI into a table. Whatever can go wrong with CFI goes wrong here, at load time. */
 
 #include "dwarf/rows.h"
 #include "table/functions.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The distinct rules of a table under construction. A kernel's 400,000 rows share a few thousand. */
+/* The distinct rules of a table being built. A kernel's 400,000 rows share a few thousand. */
 #ifndef DWU_RULES_H
 #define DWU_RULES_H
 

@@ -5,7 +5,8 @@
 
 static bool holds(const struct dwu_stack *stack, u64 address, u64 size)
 {
-	return stack->low < stack->high && address >= stack->low && address <= stack->high - size;
+	return stack->low < stack->high && address >= stack->low && address <= stack->high &&
+	       size <= stack->high - address;
 }
 
 /* Return the number of the stack with those bytes, or -1. */
