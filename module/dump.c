@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The crash path's way in: it guards against re-entry, and lends out the scratch space. */
+
+#include <linux/percpu.h>
+#include <linux/rcupdate.h>
+
+#include "dump.h"
+#include "params.h"
+#include "report/report.h"
+
+/* How many CPUs can dump at once. For any more, the kernel prints its own trace. */
+#define MAX_SCRATCHES 16U
+
+struct scratch {
+	struct dwu_walker walker;
+	struct dwu_trace trace;
+	struct dwu_report report;
+};
+
+static struct scratch *scratches;
+static unsigned int nr_scratches;
+static unsigned long scratches_taken;
+
+/* If we crash ourselves this stays set, and the CPU is left to the kernel for good. */
+static DEFINE_PER_CPU(int, depth);
+static atomic_long_t declined;
+
+int dwu_dump_init(void)
+{
+	nr_scratches = min(num_possible_cpus(), MAX_SCRATCHES);
+	scratches = dwu_alloc(nr_scratches, sizeof(*scratches));
+	return scratches ? 0 : -ENOMEM;
+}
+
+void dwu_dump_exit(void)
+{
+	kvfree(scratches);
+}
+
+static struct scratch *take_scratch(void)
+{
+	unsigned int i;
+
+	for (i = 0; i < nr_scratches; i++)
+		if (!test_and_set_bit_lock(i, &scratches_taken))
+			return &scratches[i];
+	return NULL;
+}
+
+static bool walk_and_print(struct scratch *scratch, const struct dwu_origin *origin,
+			   const char *level, bool may_replace)
+{
+	struct dwu_report *report = &scratch->report;
+	bool replaces;
+
+	dwu_trace_take(&scratch->trace, &scratch->walker, origin);
+	replaces = may_replace && scratch->trace.stop == DWU_COMPLETE && !dwu_param_stock_always();
+
+	report->trace = &scratch->trace;
+	report->level = level;
+	report->second_copy = !replaces;
+	/* When both are printed they share the room. */
+	report->budget = replaces ? DWU_LOG_BUDGET : DWU_LOG_BUDGET * 2 / 3;
+	report->registers = true;
+	/* The kernel has just printed these registers raw. */
+	report->raw_values = origin->regs;
+	dwu_report_print(report);
+	return replaces;
+}
+
+bool dwu_dump(const struct dwu_origin *origin, const char *level, bool may_replace)
+{
+	struct scratch *scratch = NULL;
+	bool replaced = false;
+
+	rcu_read_lock_sched_notrace();
+	/* Where RCU is not watching, a module's table could be freed under us. */
+	if (this_cpu_inc_return(depth) == 1 && rcu_is_watching())
+		scratch = take_scratch();
+	if (scratch) {
+		replaced = walk_and_print(scratch, origin, level, may_replace);
+		clear_bit_unlock(scratch - scratches, &scratches_taken);
+	} else {
+		atomic_long_inc(&declined);
+	}
+	this_cpu_dec(depth);
+	rcu_read_unlock_sched_notrace();
+	return replaced;
+}
+
+size_t dwu_dump_bytes(void)
+{
+	return nr_scratches * sizeof(*scratches);
+}
+
+unsigned long dwu_dump_declined(void)
+{
+	return atomic_long_read(&declined);
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* /proc/dwunwind/ */
+#ifndef DWU_PROC_H
+#define DWU_PROC_H
+
+#include <linux/proc_fs.h>
+
+int dwu_proc_init(void);
+void dwu_proc_exit(void);
+
+/* For each file's open: 0, or -EACCES unless the opener is the machine's administrator. */
+int dwu_proc_permit(struct file *file);
+
+extern const struct proc_ops dwu_status_file;
+extern const struct proc_ops dwu_objects_file;
+extern const struct proc_ops dwu_control_file;
+
+#endif /* DWU_PROC_H */

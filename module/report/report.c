@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Lays out a report within its budget. This runs while the kernel is crashing. */
+
+#include <linux/nmi.h>
+#include <linux/seq_file.h>
+
+#include "report/arch.h"
+
+/* What the log puts around a line: "<4>[12345.678901] ", the caller's id and a newline. */
+#define LINE_OVERHEAD		(19 + 8 * IS_ENABLED(CONFIG_PRINTK_CALLER))
+/* Enough for the lines that say what was left out, and the last one. */
+#define CLOSING_ROOM		256
+
+#define LONGEST_CYCLE		32
+#define FEWEST_FOLDED		8
+
+const char *dwu_method_name(enum dwu_method method)
+{
+	static const char *const names[DWU_NR_METHODS] = {
+		[DWU_BY_CFI] = "cfi",
+		[DWU_BY_ORC] = "orc",
+		[DWU_BY_FRAME_POINTER] = "fp",
+		[DWU_BY_LEAF] = "leaf",
+		[DWU_BY_SCAN] = "scan",
+	};
+
+	return names[method];
+}
+
+void dwu_report_line(struct dwu_report *report, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	report->used += vscnprintf(report->line, sizeof(report->line), format, arguments);
+	report->used += LINE_OVERHEAD;
+	va_end(arguments);
+	if (report->measuring)
+		return;
+	if (report->file) {
+		seq_printf(report->file, "%s\n", report->line);
+	} else {
+		touch_nmi_watchdog();
+		_printk("%s%s\n", report->level, report->line);
+	}
+}
+
+/* Frames come from the innermost, so the outer ones lose their detail first. */
+static void print_detail(struct dwu_report *report, unsigned int index)
+{
+	size_t before = report->used, size;
+
+	if (report->measuring || report->detail_cut)
+		return;
+	if (report->budget) {
+		report->measuring = true;
+		dwu_report_detail(report, index);
+		report->measuring = false;
+		size = report->used - before;
+		report->used = before;
+		report->detail_cut = size > report->detail_room;
+		if (report->detail_cut)
+			return dwu_report_line(report, "     ... no room for detail from here on");
+		report->detail_room -= size;
+	}
+	dwu_report_detail(report, index);
+}
+
+static void print_frame(struct dwu_report *report, unsigned int index)
+{
+	const struct dwu_frame *frame = &report->trace->frames[index];
+	const char *doubt = frame->guess ? "? " : "";
+
+	if (!frame->boundary || !dwu_arch_report_boundary(report, frame))
+		dwu_report_line(report, frame->interrupted ? " %s%pSb" : " %s%pBb", doubt,
+				(void *)frame->pc);
+	if (!frame->guess)
+		print_detail(report, index);
+}
+
+static bool is_repeat(const struct dwu_frame *frame, unsigned int cycle)
+{
+	const struct dwu_frame *earlier = frame - cycle;
+
+	return frame->pc == earlier->pc && frame->stack == earlier->stack &&
+	       frame->guess == earlier->guess;
+}
+
+/* If the frames before @index repeat from there on, say so. Return how many that stands for. */
+static unsigned int fold(struct dwu_report *report, unsigned int index)
+{
+	const struct dwu_trace *trace = report->trace;
+	unsigned int cycle, end, times;
+
+	for (cycle = 1; cycle <= min_t(unsigned int, index, LONGEST_CYCLE); cycle++) {
+		for (end = index; end < trace->nr_frames && is_repeat(&trace->frames[end], cycle);)
+			end++;
+		times = (end - index) / cycle;
+		if (times * cycle < FEWEST_FOLDED)
+			continue;
+		if (cycle == 1)
+			dwu_report_line(report, "     ... the frame above repeats %u more times",
+					times);
+		else
+			dwu_report_line(report, "     ... the %u frames above repeat %u more times",
+					cycle, times);
+		return times * cycle;
+	}
+	return 0;
+}
+
+static bool is_full(const struct dwu_report *report)
+{
+	return report->second_copy && report->used + CLOSING_ROOM > report->budget;
+}
+
+static void print_frames(struct dwu_report *report)
+{
+	const struct dwu_trace *trace = report->trace;
+	unsigned int stack = trace->frames[0].stack, index = 0;
+
+	dwu_report_line(report, DWU_ARCH_TRACE_HEADER);
+	dwu_arch_report_stack(report, stack, false);
+	while (index < trace->nr_frames && !is_full(report)) {
+		if (trace->frames[index].stack != stack) {
+			dwu_arch_report_stack(report, stack, true);
+			stack = trace->frames[index].stack;
+			dwu_arch_report_stack(report, stack, false);
+		}
+		print_frame(report, index++);
+		if (report->budget)
+			index += fold(report, index);
+	}
+	if (index < trace->nr_frames)
+		dwu_report_line(report, "     ... no room for %u more frames",
+				trace->nr_frames - index);
+	else if (trace->user_regs && !report->second_copy)
+		dwu_arch_report_user_regs(report);
+	dwu_arch_report_stack(report, stack, true);
+}
+
+static void print_outcome(struct dwu_report *report)
+{
+	const struct dwu_trace *trace = report->trace;
+	unsigned int by_method[DWU_NR_METHODS] = {}, sure, i;
+	size_t length = 0;
+	char counts[64];
+
+	for (sure = 0; sure < trace->nr_frames && !trace->frames[sure].guess; sure++)
+		by_method[trace->frames[sure].method]++;
+	if (trace->stop != DWU_COMPLETE)
+		return dwu_report_line(report, "dwunwind: stopped after %u frames: %s", sure,
+				       dwu_stop_reason(trace->stop));
+	for (i = 0; i < DWU_NR_METHODS; i++)
+		if (by_method[i])
+			length += scnprintf(counts + length, sizeof(counts) - length, "%s%u %s",
+					    length ? ", " : "", by_method[i], dwu_method_name(i));
+	dwu_report_line(report, "dwunwind: complete, %u frames (%s)", sure, counts);
+}
+
+void dwu_report_print(struct dwu_report *report)
+{
+	bool has_frames = report->trace->nr_frames;
+
+	report->detail_cut = false;
+	report->used = 0;
+	if (has_frames && report->budget) {
+		/* The frames alone come first; detail has what room they leave. */
+		report->measuring = true;
+		print_frames(report);
+		report->detail_room =
+			report->budget - min(report->used + CLOSING_ROOM, report->budget);
+		report->used = 0;
+	}
+	report->measuring = false;
+	if (has_frames)
+		print_frames(report);
+	print_outcome(report);
+}

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* One step of a kernel walk. This runs while the kernel is crashing. */
+
+#include <linux/ptrace.h>
+
+#include "objects/ranges.h"
+#include "trace/arch.h"
+#include "trace/stacks.h"
+
+static const struct dwu_rule *rule_of(const struct dwu_regs *regs)
+{
+	return dwu_rule_find(dwu_lookup_pc(regs->pc, regs->interrupted));
+}
+
+static void arrive(struct dwu_walker *walker, const struct dwu_rule *rule)
+{
+	const struct dwu_regs *regs = &walker->walk.step.regs;
+
+	walker->frame = (struct dwu_frame){
+		.pc = regs->pc,
+		.entry_regs = walker->entry_regs,
+		.boundary = walker->boundary,
+		/* Saved registers lie on the stack of the entry code that saved them. */
+		.stack = walker->boundary ? walker->frame.stack : walker->walk.stack,
+		.interrupted = regs->interrupted,
+		.guess = walker->frame.guess,
+	};
+	walker->boundary = DWU_NO_BOUNDARY;
+	walker->entry_regs = 0;
+	walker->rule = rule;
+	dwu_arch_mend_frame(walker);
+}
+
+void dwu_walker_start(struct dwu_walker *walker, struct task_struct *task)
+{
+	struct dwu_regs *regs = &walker->walk.step.regs;
+
+	walker->task = task;
+	walker->boundary = DWU_NO_BOUNDARY;
+	walker->entry_regs = 0;
+	walker->user_regs = 0;
+	walker->frame.guess = false;
+	dwu_stacks_of(task, walker->walk.stacks);
+	dwu_walk_start(&walker->walk, &dwu_native_abi);
+	if (!regs->interrupted)
+		regs->pc = dwu_arch_return_address(walker, regs);
+	arrive(walker, rule_of(regs));
+}
+
+/* Move to the caller that a step has found, if it is credible. */
+static enum dwu_stop accept(struct dwu_walker *walker)
+{
+	struct dwu_regs *caller = &walker->walk.step.caller;
+	const struct dwu_rule *rule;
+
+	if (!walker->boundary)
+		caller->pc = dwu_arch_return_address(walker, caller);
+	rule = rule_of(caller);
+	/* Saved registers may hold any pc: that is how a wild call shows. */
+	if (!rule && !walker->boundary && !dwu_arch_may_be_code(walker, caller->pc - 1))
+		return DWU_STOP_NOT_CODE;
+	if (!dwu_walk_advance(&walker->walk))
+		return DWU_STOP_OFF_STACK;
+	arrive(walker, rule);
+	return DWU_GO_ON;
+}
+
+enum dwu_stop dwu_walker_next(struct dwu_walker *walker)
+{
+	enum dwu_stop by_cfi = DWU_GO_ON, stop;
+
+	if (walker->rule) {
+		walker->method = DWU_BY_CFI;
+		by_cfi = dwu_apply(&walker->walk.step, walker->rule) ?: accept(walker);
+		if (!by_cfi)
+			return DWU_GO_ON;
+	}
+	/* Even where CFI says that the stack ends, the kernel's method has the last word. */
+	stop = dwu_arch_step(walker) ?: accept(walker);
+	walker->boundary = DWU_NO_BOUNDARY;
+	walker->entry_regs = 0;
+	if (stop > DWU_COMPLETE && by_cfi > DWU_COMPLETE) {
+		walker->method = DWU_BY_CFI;
+		return by_cfi;
+	}
+	return stop;
+}
+
+enum dwu_stop dwu_walker_cross(struct dwu_walker *walker, u64 entry_regs,
+			       enum dwu_boundary boundary)
+{
+	struct dwu_step *step = &walker->walk.step;
+	struct pt_regs *saved = &walker->arch.regs;
+
+	if (!dwu_walk_copy(&walker->walk, entry_regs, saved, sizeof(*saved)))
+		return DWU_STOP_READ;
+	if (user_mode(saved)) {
+		walker->user_regs = entry_regs;
+		return DWU_COMPLETE;
+	}
+	dwu_arch_saved_frame(saved, &step->caller);
+	step->cfa = entry_regs + sizeof(*saved);
+	walker->boundary = boundary;
+	walker->entry_regs = entry_regs;
+	return DWU_GO_ON;
+}
+
+/* Take the word at @slot for the return address of a frame record. */
+static bool resume_at(struct dwu_walker *walker, u64 slot)
+{
+	struct dwu_step *step = &walker->walk.step;
+
+	step->regs.interrupted = false;
+	dwu_reg_set(&step->regs, step->abi->fp, slot - sizeof(u64));
+	if (dwu_apply_frame_record(step))
+		return false;
+	step->caller.pc = dwu_arch_return_address(walker, &step->caller);
+	return step->caller.pc != walker->frame.pc &&
+	       dwu_arch_follows_call(walker, step->caller.pc) && !accept(walker);
+}
+
+static bool scan_stack(struct dwu_walker *walker, const struct dwu_stack *stack)
+{
+	u64 slot;
+
+	for (slot = stack->low; slot < stack->high; slot += sizeof(u64))
+		if (resume_at(walker, slot))
+			return true;
+	return false;
+}
+
+bool dwu_walker_scan(struct dwu_walker *walker)
+{
+	struct dwu_walk *walk = &walker->walk;
+
+	walker->frame.guess = true;
+	return scan_stack(walker, &walk->stacks[walk->stack]) ||
+	       (walk->stack != DWU_TASK_STACK && scan_stack(walker, &walk->stacks[DWU_TASK_STACK]));
+}
+
+u64 dwu_symbol_at(struct dwu_walker *walker, u64 address)
+{
+	char *offset;
+	u64 distance;
+
+	/* NAME+0xOFFSET/0xSIZE [MODULE], or a bare number. */
+	sprint_symbol(walker->symbol, address);
+	offset = strchr(walker->symbol, '+');
+	if (!offset)
+		return 0;
+	*offset++ = '\0';
+	*strchrnul(offset, '/') = '\0';
+	return kstrtou64(offset, 16, &distance) ? 0 : address - distance;
+}
