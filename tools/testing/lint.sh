@@ -23,10 +23,14 @@ checkpatch() {
 }
 
 lint_checkpatch() {
-	local compat='^module/compat\.h$' host='^tools/include/host\.h$' status=0
+	local compat='/compat\.h$' host='^tools/include/host\.h$' status=0
+	local helpers='^tools/testing/modules/.*\.[chS]$'
 
-	files '\.[chS]$' "$compat|$host" | checkpatch || status=1
-	files "$compat" | checkpatch LINUX_VERSION_CODE || status=1
+	files '\.[chS]$' "$compat|$host|$helpers" | checkpatch || status=1
+	files "$compat" | checkpatch LINUX_VERSION_CODE,CONSTANT_COMPARISON,MACRO_ARG_REUSE || status=1
+	# Helper modules crash on purpose, and need attributes that the kernel's macros may drop.
+	files "$helpers" "$compat" |
+		checkpatch AVOID_BUG,PREFER_DEFINED_ATTRIBUTE_MACRO,COMPLEX_MACRO || status=1
 	# This header defines the kernel's macros, some of whose arguments mean nothing on a host.
 	files "$host" |
 		checkpatch PREFER_DEFINED_ATTRIBUTE_MACRO,MACRO_ARG_UNUSED,MACRO_ARG_REUSE || status=1
@@ -38,7 +42,7 @@ lint_kernel_doc() {
 }
 
 lint_shellcheck() {
-	files '\.sh$|^\.ci/run$' | xargs -r shellcheck
+	files '\.sh$|^\.ci/run$|/guest/init$' | xargs -r shellcheck
 }
 
 lint_flake8() {

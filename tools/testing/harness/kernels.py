@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The test matrix: stock Debian kernels, and small ones built from Debian's newest source."""
 
+import os
 import re
 import shutil
 from dataclasses import dataclass
@@ -66,6 +67,11 @@ class Kernel:
     @property
     def make_flags(self) -> list[str]:
         return [f"ARCH={self.arch.name}", f"CROSS_COMPILE={self.arch.triple}-"]
+
+    @property
+    def append(self) -> str:
+        """For the command line. The shadow call stack is used only without authentication."""
+        return "arm64.nopauth" if self.has("SHADOW_CALL_STACK") else ""
 
     def has(self, option: str) -> bool:
         return bool(re.search(f"^CONFIG_{option}=[ym]", (self.kdir / ".config").read_text(), re.M))
@@ -154,3 +160,12 @@ KERNELS = {kernel.name: kernel for kernel in (
     BuiltKernel("arm64-7.3-clang", ARM64, NEWEST, ("tracing", "shadow-stack"), clang=True),
     StockKernel("x86_64-6.12-rt", X86_64, "6.12", "rt"),
 )}
+
+
+def selected(*names: str) -> list[Kernel]:
+    """Those of @names, or of all kernels, that $KERNELS allows: names separated by spaces."""
+    allowed = os.environ.get("KERNELS", "").replace(",", " ").split() or list(KERNELS)
+    for name in allowed:
+        if name not in KERNELS:
+            raise SystemExit(f"There is no kernel {name}. KERNELS may name: {' '.join(KERNELS)}")
+    return [KERNELS[name] for name in names or KERNELS if name in allowed]

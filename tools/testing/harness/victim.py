@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Drives the victim module, and works out the frames that a trace of it must have."""
+
+import re
+
+from . import traces
+from .traces import Trace
+
+
+def command(*words: str) -> str:
+    """A script line. It runs in a process of its own, which an Oops may kill."""
+    return f"(echo {' '.join(words)} >/dev/victim) || true\n"
+
+
+def callers(log: str) -> list[str]:
+    """
+    The frames from chain_b() outwards. Beyond the module's own they are what
+    stack_trace_save() gave at a call, where the kernel's unwinder is right,
+    except that frame pointers miss the caller of the interrupted spin_leaf().
+    """
+    names = ["chain_b", "chain_a"]
+    for name in re.findall(r"victim: above ([\w.$]+)", log):
+        if names[-1] == "spin_leaf" and name != "spin_caller":
+            names.append("spin_caller")
+        names.append(name)
+    assert "run_action" in names, f"the action did not run:\n{log}"
+    return names
+
+
+def sole_trace(log: str) -> Trace:
+    """The trace that has replaced the kernel's."""
+    found = traces.parse(log)
+    assert len(found) == 1 and found[0].complete, log
+    assert not any(frame.guess for frame in found[0].frames), log
+    return found[0]
+
+
+def dump_frames(log: str) -> list[str]:
+    """The frames of dump_stack() or panic() above the action, from the kernel's own trace."""
+    names = traces.stock(log)[0].names
+    # We take the place of the function that prints, so it is no frame of ours.
+    return [name for name in names[:names.index("chain_b") - 1] if name != "dump_backtrace"]

@@ -1,0 +1,336 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The contexts in which an action can run. */
+
+#include <linux/ftrace.h>
+#include <linux/interrupt.h>
+#include <linux/kprobes.h>
+#include <linux/kthread.h>
+#include <linux/smp.h>
+#include <asm/irq_regs.h>
+#ifdef CONFIG_X86
+#include <asm/apic.h>
+#include <asm/nmi.h>
+#endif
+
+#include "../compat.h"
+#include "victim.h"
+
+/* A spinner waits in spin_leaf(), with @waiting set, until @done is. */
+struct spinner {
+	bool waiting;
+	bool done;
+};
+
+static struct request pending;
+static struct spinner task_spinner, softirq_spinner;
+
+static FRAME void spin_leaf(struct spinner *spinner)
+{
+	WRITE_ONCE(spinner->waiting, true);
+	while (!READ_ONCE(spinner->done))
+		barrier();
+}
+
+static FRAME void spin_caller(struct spinner *spinner)
+{
+	spin_leaf(spinner);
+	no_tail_call();
+}
+
+static int from_task(const struct request *request)
+{
+	run_action(request);
+	no_tail_call();
+	return 0;
+}
+
+static int thread_main(void *request)
+{
+	return from_task(request);
+}
+
+static int from_kthread(const struct request *request)
+{
+	struct task_struct *thread;
+
+	pending = *request;
+	thread = kthread_create(thread_main, &pending, "victim");
+	if (IS_ERR(thread))
+		return PTR_ERR(thread);
+	get_task_struct(thread);
+	wake_up_process(thread);
+	while (!READ_ONCE(thread->exit_state))
+		schedule_timeout_uninterruptible(1);
+	put_task_struct(thread);
+	return 0;
+}
+
+/*
+ * A thread spins on CPU 1. We, on CPU 0, interrupt it with @poke once it is in
+ * the leaf. Other interrupts can be under way then, so handlers check what
+ * they hit, and we poke until one has acted.
+ */
+static int spinning_thread(void *mask_interrupts)
+{
+	if (mask_interrupts)
+		local_irq_disable();
+	preempt_disable();
+	spin_caller(&task_spinner);
+	preempt_enable();
+	if (mask_interrupts)
+		local_irq_enable();
+	while (!kthread_should_stop())
+		schedule_timeout_interruptible(1);
+	return 0;
+}
+
+static int interrupt_spinner(const struct request *request, void (*poke)(void), bool masked)
+{
+	struct task_struct *thread = kthread_create(spinning_thread, (void *)masked, "victim");
+
+	if (IS_ERR(thread))
+		return PTR_ERR(thread);
+	pending = *request;
+	task_spinner = (struct spinner){};
+	softirq_spinner = (struct spinner){};
+	set_cpus_allowed_ptr(current, cpumask_of(0));
+	kthread_bind(thread, 1);
+	wake_up_process(thread);
+	while (!READ_ONCE(task_spinner.done)) {
+		if (READ_ONCE(task_spinner.waiting))
+			poke();
+		schedule_timeout_uninterruptible(2);
+	}
+	return kthread_stop(thread);
+}
+
+static bool hit_leaf(struct pt_regs *regs)
+{
+	return regs && instruction_pointer(regs) - (unsigned long)spin_leaf < 48 &&
+	       !READ_ONCE(task_spinner.done);
+}
+
+static void finish(void)
+{
+	WRITE_ONCE(softirq_spinner.done, true);
+	WRITE_ONCE(task_spinner.done, true);
+}
+
+static void in_interrupt_handler(void *unused)
+{
+	if (!hit_leaf(get_irq_regs()))
+		return;
+	run_action(&pending);
+	finish();
+}
+
+static void poke_interrupt(void)
+{
+	smp_call_function_single(1, in_interrupt_handler, NULL, true);
+}
+
+static int from_irq(const struct request *request)
+{
+	return interrupt_spinner(request, poke_interrupt, false);
+}
+
+static enum hrtimer_restart on_timer(struct hrtimer *timer)
+{
+	in_interrupt_handler(NULL);
+	no_tail_call();
+	return HRTIMER_NORESTART;
+}
+
+static struct hrtimer timer;
+
+static void start_timer(void *unused)
+{
+	hrtimer_start(&timer, NSEC_PER_MSEC, HRTIMER_MODE_REL_PINNED_HARD);
+}
+
+static void poke_timer(void)
+{
+	smp_call_function_single(1, start_timer, NULL, true);
+}
+
+static int from_hrtimer(const struct request *request)
+{
+	int err;
+
+	setup_hrtimer(&timer, on_timer, HRTIMER_MODE_REL_PINNED_HARD);
+	err = interrupt_spinner(request, poke_timer, false);
+	hrtimer_cancel(&timer);
+	return err;
+}
+
+static void on_tasklet(struct tasklet_struct *unused)
+{
+	run_action(&pending);
+	finish();
+}
+
+static void on_spinning_tasklet(struct tasklet_struct *unused)
+{
+	spin_caller(&softirq_spinner);
+	no_tail_call();
+}
+
+static DECLARE_TASKLET(acting_tasklet, on_tasklet);
+static DECLARE_TASKLET(spinning_tasklet, on_spinning_tasklet);
+
+static void raise_tasklet(void *tasklet)
+{
+	if (hit_leaf(get_irq_regs()) && !in_serving_softirq())
+		tasklet_schedule(tasklet);
+}
+
+static void poke_softirq(void)
+{
+	smp_call_function_single(1, raise_tasklet, &acting_tasklet, true);
+}
+
+static int from_softirq(const struct request *request)
+{
+	return interrupt_spinner(request, poke_softirq, false);
+}
+
+static void poke_nested(void)
+{
+	if (READ_ONCE(softirq_spinner.waiting))
+		poke_interrupt();
+	else
+		smp_call_function_single(1, raise_tasklet, &spinning_tasklet, true);
+}
+
+/* An interrupt, in a softirq that runs at the end of another. */
+static int from_nested(const struct request *request)
+{
+	return interrupt_spinner(request, poke_nested, false);
+}
+
+/* A softirq that the task itself runs, on the interrupt stack. */
+static int from_bh_enable(const struct request *request)
+{
+	pending = *request;
+	local_bh_disable();
+	tasklet_schedule(&acting_tasklet);
+	local_bh_enable();
+	return 0;
+}
+
+#ifdef CONFIG_X86
+static int on_nmi(unsigned int type, struct pt_regs *regs)
+{
+	if (hit_leaf(regs)) {
+		run_action(&pending);
+		finish();
+	}
+	return NMI_HANDLED;
+}
+
+static void poke_nmi(void)
+{
+	apic->send_IPI_mask(cpumask_of(1), NMI_VECTOR);
+}
+
+static int from_nmi(const struct request *request)
+{
+	/* It stays, since an NMI may still be on its way. */
+	static bool registered;
+
+	if (!registered)
+		registered = !register_nmi_handler(NMI_LOCAL, on_nmi, 0, "victim");
+	return interrupt_spinner(request, poke_nmi, true);
+}
+#endif
+
+/* These two just spin, for a watchdog or sysrq to find. */
+static void poke_nothing(void)
+{
+}
+
+static int from_nowhere(const struct request *request)
+{
+	return interrupt_spinner(request, poke_nothing, false);
+}
+
+static int from_nowhere_masked(const struct request *request)
+{
+	return interrupt_spinner(request, poke_nothing, true);
+}
+
+/* The next two act once, when something later calls the symbol. */
+static atomic_t armed;
+
+static int on_kprobe(struct kprobe *probe, struct pt_regs *regs)
+{
+	if (atomic_xchg(&armed, 0))
+		run_action(&pending);
+	return 0;
+}
+
+static struct kprobe probe = { .pre_handler = on_kprobe };
+
+/* The symbol may be followed by +OFFSET. */
+static int from_kprobe(const struct request *request)
+{
+	static char name[64];
+	char *offset = name;
+
+	strscpy(name, request->symbol, sizeof(name));
+	probe.symbol_name = strsep(&offset, "+");
+	if (offset && kstrtouint(offset, 0, &probe.offset))
+		return -EINVAL;
+	pending = *request;
+	atomic_set(&armed, 1);
+	return register_kprobe(&probe);
+}
+
+static void notrace on_ftrace(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			      struct ftrace_regs *regs)
+{
+	if (atomic_xchg(&armed, 0))
+		run_action(&pending);
+	no_tail_call();
+}
+
+static struct ftrace_ops tracer = { .func = on_ftrace };
+
+static int from_ftrace(const struct request *request)
+{
+	pending = *request;
+	atomic_set(&armed, 1);
+	return ftrace_set_filter(&tracer, (char *)request->symbol, strlen(request->symbol), 1) ?:
+	       register_ftrace_function(&tracer);
+}
+
+void end_contexts(void)
+{
+	if (probe.addr)
+		unregister_kprobe(&probe);
+	if (tracer.flags & FTRACE_OPS_FL_ENABLED)
+		unregister_ftrace_function(&tracer);
+}
+
+#define CONTEXT(name) { #name, from_##name }
+
+int (*find_context(const char *name))(const struct request *request)
+{
+	static const struct {
+		const char *name;
+		int (*context)(const struct request *request);
+	} contexts[] = {
+		CONTEXT(task), CONTEXT(kthread), CONTEXT(irq), CONTEXT(hrtimer), CONTEXT(softirq),
+		CONTEXT(nested), CONTEXT(bh_enable), CONTEXT(nowhere), CONTEXT(nowhere_masked),
+		CONTEXT(kprobe), CONTEXT(ftrace),
+#ifdef CONFIG_X86
+		CONTEXT(nmi),
+#endif
+	};
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(contexts); i++)
+		if (!strcmp(contexts[i].name, name))
+			return contexts[i].context;
+	return NULL;
+}
