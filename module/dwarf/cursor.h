@@ -87,6 +87,8 @@ static inline u64 dwu_leb(struct dwu_cursor *cursor, bool is_signed)
 	for (shift = 0; shift < 64; shift += 7) {
 		u8 byte = dwu_u8(cursor);
 
+		if (unlikely(cursor->failed))
+			break;
 		/* The tenth byte has room for one bit, and for copies of the sign. */
 		if (shift == 63 && byte && byte != (is_signed ? 0x7f : 1))
 			break;

@@ -87,11 +87,18 @@ static void enter_interrupted_frame(struct dwu_walk *walk)
 
 void dwu_walk_start(struct dwu_walk *walk, const struct dwu_abi *abi)
 {
+	const struct dwu_regs *regs = &walk->step.regs;
+	int stack;
+
 	walk->step.abi = abi;
 	walk->step.memory.read = read_memory;
 	walk->step.red_zone = 0;
 	walk->stack = 0;
-	walk->stack = max(find_interrupted_stack(walk, walk->step.regs.value[abi->sp]), 0);
+	stack = find_interrupted_stack(walk, regs->value[abi->sp]);
+	/* To start on the wrong stack would be to give it up at the first step. */
+	if (stack < 0 && dwu_reg_known(regs, abi->fp))
+		stack = find_stack(walk, regs->value[abi->fp], 0);
+	walk->stack = max(stack, 0);
 	enter_interrupted_frame(walk);
 }
 
