@@ -26,11 +26,13 @@ lint_checkpatch() {
 	local compat='/compat\.h$' host='^tools/include/host\.h$' status=0
 	local helpers='^tools/testing/modules/.*\.[chS]$'
 
-	files '\.[chS]$' "$compat|$host|$helpers" | checkpatch || status=1
+	files '\.[chS]$' "^kunit/|$compat|$host|$helpers" | checkpatch || status=1
 	files "$compat" | checkpatch LINUX_VERSION_CODE,CONSTANT_COMPARISON,MACRO_ARG_REUSE || status=1
 	# Helper modules crash on purpose, and need attributes that the kernel's macros may drop.
 	files "$helpers" "$compat" |
 		checkpatch AVOID_BUG,PREFER_DEFINED_ATTRIBUTE_MACRO,COMPLEX_MACRO || status=1
+	# The suites name lists of bytes, which cannot stand in parentheses.
+	files '^kunit/.*\.[ch]$' | checkpatch COMPLEX_MACRO || status=1
 	# This header defines the kernel's macros, some of whose arguments mean nothing on a host.
 	files "$host" |
 		checkpatch PREFER_DEFINED_ATTRIBUTE_MACRO,MACRO_ARG_UNUSED,MACRO_ARG_REUSE || status=1
