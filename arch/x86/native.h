@@ -44,13 +44,13 @@ static inline u64 dwu_arch_strip(u64 address)
 /* The frame of the function that this is inlined into, which must outlive the walk. */
 static __always_inline void dwu_arch_this_frame(struct dwu_regs *regs)
 {
-	asm volatile("movq %%rbx, 3*8(%1)\n\t"
-		     "movq %%rbp, 6*8(%1)\n\t"
-		     "movq %%rsp, 7*8(%1)\n\t"
-		     "movq %%r12, 12*8(%1)\n\t"
-		     "movq %%r13, 13*8(%1)\n\t"
-		     "movq %%r14, 14*8(%1)\n\t"
-		     "movq %%r15, 15*8(%1)\n\t"
+	asm volatile("movq %%rbx, 3*8(%2)\n\t"
+		     "movq %%rbp, 6*8(%2)\n\t"
+		     "movq %%rsp, 7*8(%2)\n\t"
+		     "movq %%r12, 12*8(%2)\n\t"
+		     "movq %%r13, 13*8(%2)\n\t"
+		     "movq %%r14, 14*8(%2)\n\t"
+		     "movq %%r15, 15*8(%2)\n\t"
 		     "leaq -1(%%rip), %0"
 		     : "=a" (regs->pc), ASM_CALL_CONSTRAINT : "r" (regs->value) : "memory");
 	/* As after a call, the last byte of this code describes the frame. */
