@@ -4,6 +4,7 @@
 #include <linux/percpu.h>
 #include <linux/rcupdate.h>
 
+#include "crashes/ring.h"
 #include "dump.h"
 #include "params.h"
 #include "report/report.h"
@@ -79,6 +80,7 @@ bool dwu_dump(const struct dwu_origin *origin, const char *level, bool may_repla
 		scratch = take_scratch();
 	if (scratch) {
 		replaced = walk_and_print(scratch, origin, level, may_replace);
+		dwu_crashes_record(&scratch->trace, origin);
 		clear_bit_unlock(scratch - scratches, &scratches_taken);
 	} else {
 		atomic_long_inc(&declined);

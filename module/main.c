@@ -3,10 +3,12 @@
 
 #include <linux/module.h>
 
+#include "crashes/ring.h"
 #include "dump.h"
 #include "hook.h"
 #include "objects/objects.h"
 #include "proc/proc.h"
+#include "proc/visit.h"
 #include "trace/stacks.h"
 
 /* Each needs only those before it. */
@@ -16,8 +18,10 @@ static const struct {
 } parts[] = {
 	{ dwu_stacks_init, dwu_stacks_exit },
 	{ dwu_objects_init, dwu_objects_exit },
+	{ dwu_crashes_init, dwu_crashes_exit },
 	{ dwu_dump_init, dwu_dump_exit },
 	{ dwu_hook_init, dwu_hook_exit },
+	{ dwu_visits_init, dwu_visits_exit },
 	{ dwu_proc_init, dwu_proc_exit },
 };
 

@@ -14,6 +14,10 @@ static const struct {
 	{ "status", 0400, &dwu_status_file },
 	{ "objects", 0400, &dwu_objects_file },
 	{ "control", 0200, &dwu_control_file },
+	{ "backtrace", 0600, &dwu_backtrace_file },
+	{ "tasks", 0400, &dwu_tasks_file },
+	{ "blocked", 0400, &dwu_blocked_file },
+	{ "crashes", 0400, &dwu_crashes_file },
 };
 
 static struct proc_dir_entry *folder;
@@ -40,4 +44,5 @@ int dwu_proc_init(void)
 void dwu_proc_exit(void)
 {
 	proc_remove(folder);
+	dwu_backtrace_forget();
 }

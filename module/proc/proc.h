@@ -14,5 +14,12 @@ int dwu_proc_permit(struct file *file);
 extern const struct proc_ops dwu_status_file;
 extern const struct proc_ops dwu_objects_file;
 extern const struct proc_ops dwu_control_file;
+extern const struct proc_ops dwu_backtrace_file;
+extern const struct proc_ops dwu_tasks_file;
+extern const struct proc_ops dwu_blocked_file;
+extern const struct proc_ops dwu_crashes_file;
+
+/* Drop the thread that was last chosen in backtrace. */
+void dwu_backtrace_forget(void);
 
 #endif /* DWU_PROC_H */

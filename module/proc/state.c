@@ -3,6 +3,7 @@
 
 #include <linux/seq_file.h>
 
+#include "crashes/ring.h"
 #include "dump.h"
 #include "hook.h"
 #include "objects/objects.h"
@@ -42,6 +43,8 @@ static int show_status(struct seq_file *file, void *unused)
 	seq_printf(file, "objects_fallback: %u\n", totals.fallback);
 	seq_printf(file, "table_bytes: %zu\n", totals.table_bytes);
 	seq_printf(file, "scratch_bytes: %zu\n", dwu_dump_bytes());
+	seq_printf(file, "crash_ring_bytes: %zu\n", dwu_crashes_bytes());
+	seq_printf(file, "crashes: %lu\n", dwu_crashes_latest());
 	for (stop = DWU_COMPLETE; stop < DWU_NR_STOPS; stop++)
 		seq_printf(file, "walks_%s: %lu\n", dwu_stop_name(stop), dwu_trace_count(stop));
 	seq_printf(file, "walks_declined: %lu\n", dwu_dump_declined());

@@ -5,6 +5,7 @@
 #include <linux/seq_file.h>
 
 #include "report/arch.h"
+#include "report/names.h"
 
 /* What the log puts around a line: "<4>[12345.678901] ", the caller's id and a newline. */
 #define LINE_OVERHEAD		(19 + 8 * IS_ENABLED(CONFIG_PRINTK_CALLER))
@@ -66,15 +67,29 @@ static void print_detail(struct dwu_report *report, unsigned int index)
 	dwu_report_detail(report, index);
 }
 
+static void print_name(struct dwu_report *report, const struct dwu_frame *frame,
+		       const struct dwu_name *name)
+{
+	const char *doubt = frame->guess ? "? " : "";
+
+	if (name)
+		dwu_report_line(report, " %s%s", doubt, name->text);
+	else
+		dwu_report_line(report, frame->interrupted ? " %s%pSb" : " %s%pBb", doubt,
+				(void *)frame->pc);
+}
+
 static void print_frame(struct dwu_report *report, unsigned int index)
 {
 	const struct dwu_frame *frame = &report->trace->frames[index];
-	const char *doubt = frame->guess ? "? " : "";
+	const struct dwu_name *name = dwu_names_find(report->names, frame);
+	bool unloaded = name && name->unloaded;
 
-	if (!frame->boundary || !dwu_arch_report_boundary(report, frame))
-		dwu_report_line(report, frame->interrupted ? " %s%pSb" : " %s%pBb", doubt,
-				(void *)frame->pc);
-	if (!frame->guess)
+	if (unloaded || !frame->boundary || !dwu_arch_report_boundary(report, frame))
+		print_name(report, frame, name);
+	if (unloaded)
+		dwu_report_line(report, "     at <unloaded since>");
+	else if (!frame->guess)
 		print_detail(report, index);
 }
 

@@ -5,6 +5,7 @@
 
 #include "trace/trace.h"
 
+struct dwu_names;
 struct seq_file;
 
 /* pstore keeps the last 10,240 bytes of the log, and the rest of an Oops needs 4 KB of them. */
@@ -17,6 +18,7 @@ struct seq_file;
  * struct dwu_report - how to print a trace; too large for the stack
  * @trace: the trace
  * @file: where to print it; NULL for the log
+ * @names: if set, frames that have been looked up already
  * @level: the log level, such as KERN_WARNING
  * @budget: the bytes that it may take, with each line's timestamp; 0 for no limit
  * @second_copy: the kernel's trace follows, so even frames may be left out for the budget
@@ -26,6 +28,7 @@ struct seq_file;
 struct dwu_report {
 	const struct dwu_trace *trace;
 	struct seq_file *file;
+	struct dwu_names *names;
 	const char *level;
 	size_t budget;
 	bool second_copy;

@@ -5,6 +5,7 @@
 
 #include "params.h"
 #include "trace/arch.h"
+#include "trace/sleep.h"
 #include "trace/stacks.h"
 
 #define MAX_SCANS 64
@@ -152,25 +153,6 @@ static void walk(struct dwu_trace *trace, struct dwu_walker *walker,
 	copy_stacks(trace, walker);
 }
 
-static bool is_on_cpu(const struct task_struct *task)
-{
-#ifdef CONFIG_SMP
-	/* Pairs with finish_task(): what the task saved when it left its CPU is then visible. */
-	return smp_load_acquire(&task->on_cpu);
-#else
-	return false;
-#endif
-}
-
-static unsigned long switches_of(const struct task_struct *task)
-{
-	unsigned long switches = READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw);
-
-	/* The count rises before on_cpu falls, so it must be read before that is. */
-	smp_rmb();
-	return switches;
-}
-
 /*
  * The stack cannot be pinned, as put_task_stack() is not exported. But it is
  * freed through RCU, and we see afterwards if the task has run meanwhile.
@@ -179,19 +161,17 @@ static void walk_sleeper(struct dwu_trace *trace, struct dwu_walker *walker,
 			 const struct dwu_origin *origin)
 {
 	struct task_struct *task = origin->task;
-	unsigned long switches = switches_of(task);
+	unsigned long switches = dwu_switches_of(task);
 
 	trace->stop = DWU_STOP_RUNNING;
-	if (is_on_cpu(task))
+	if (dwu_is_on_cpu(task))
 		return;
 	trace->stop = DWU_STOP_NO_STACK;
 	if (!refcount_read(&task->stack_refcount) || READ_ONCE(task->__state) == TASK_DEAD)
 		return;
 	dwu_arch_sleeping_frame(task, &walker->walk.step.regs);
 	walk(trace, walker, origin);
-	/* The stack is read before the signs that it has changed. */
-	smp_rmb();
-	if (is_on_cpu(task) || switches_of(task) != switches) {
+	if (dwu_has_run(task, switches)) {
 		trace->stop = DWU_STOP_RUNNING;
 		trace->nr_frames = 0;
 		trace->user_regs = 0;

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The file crashes. Its position is the number of a crash. */
+
+#include "crashes/ring.h"
+#include "proc/proc.h"
+#include "proc/reader.h"
+#include "report/escape.h"
+
+struct reader {
+	struct dwu_crash crash;
+	struct dwu_report report;
+};
+
+static void *start(struct seq_file *file, loff_t *number)
+{
+	loff_t latest = dwu_crashes_latest();
+
+	*number = max3(*number, latest - DWU_KEPT_CRASHES + 1, 1LL);
+	return *number <= latest ? number : NULL;
+}
+
+static void *next(struct seq_file *file, void *item, loff_t *number)
+{
+	++*number;
+	return start(file, number);
+}
+
+static void stop(struct seq_file *file, void *item)
+{
+}
+
+static void show_header(struct seq_file *file, const struct dwu_crash *crash)
+{
+	char comm[DWU_ESCAPED_COMM];
+
+	seq_printf(file, "Crash %lu: %s at %llu.%06llu on CPU %u, thread %d \"%s\"\n",
+		   crash->number, crash->is_oops ? "Oops" : "WARN",
+		   crash->nanoseconds / NSEC_PER_SEC,
+		   crash->nanoseconds % NSEC_PER_SEC / NSEC_PER_USEC, crash->cpu, crash->thread,
+		   dwu_escape(comm, sizeof(comm), crash->comm, "\""));
+}
+
+static int show(struct seq_file *file, void *item)
+{
+	unsigned long number = *(loff_t *)item;
+	struct reader *reader = file->private;
+	struct dwu_crash_notes *notes;
+
+	if (!dwu_crashes_get(number, &reader->crash))
+		return SEQ_SKIP;
+	dwu_crashes_lock();
+	notes = dwu_crashes_notes(number);
+	if (notes) {
+		show_header(file, &reader->crash);
+		reader->report.trace = &reader->crash.trace;
+		reader->report.names = &notes->names;
+		dwu_reader_print(file, &reader->report);
+		seq_printf(file, "%s\n", notes->user_frames ?: "");
+	}
+	dwu_crashes_unlock();
+	return 0;
+}
+
+static const struct seq_operations sequence = { start, stop, next, show };
+
+static int open_crashes(struct inode *inode, struct file *file)
+{
+	return dwu_reader_open(file, &sequence, sizeof(struct reader));
+}
+
+const struct proc_ops dwu_crashes_file = {
+	.proc_open = open_crashes,
+	.proc_read_iter = seq_read_iter,
+	.proc_lseek = seq_lseek,
+	.proc_release = dwu_reader_release,
+};

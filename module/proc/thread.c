@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Takes a thread's trace, and prints it under a heading. */
+
+#include <linux/sched/signal.h>
+#include <linux/sched/task.h>
+
+#include "crashes/ring.h"
+#include "proc/thread.h"
+#include "report/escape.h"
+
+#define MAX_NAMES 4096
+
+void dwu_thread_printer_init(struct dwu_thread_printer *printer)
+{
+	dwu_names_init(&printer->names);
+	printer->report.trace = &printer->moment.trace;
+	printer->report.names = &printer->names;
+}
+
+void dwu_thread_printer_destroy(struct dwu_thread_printer *printer)
+{
+	dwu_names_clear(&printer->names);
+}
+
+static const char *state_name(char letter)
+{
+	switch (letter) {
+	case 'R': return "running";
+	case 'S': return "sleeping";
+	case 'D': return "disk sleep";
+	case 'T': return "stopped";
+	case 't': return "tracing stop";
+	case 'Z': return "zombie";
+	case 'P': return "parked";
+	case 'I': return "idle";
+	default: return "dead";
+	}
+}
+
+static void print_heading(struct seq_file *file, const struct dwu_moment *moment, pid_t id,
+			  pid_t process)
+{
+	char comm[TASK_COMM_LEN], escaped[DWU_ESCAPED_COMM];
+
+	get_task_comm(comm, moment->task);
+	seq_printf(file, "Thread %d of process %d \"%s\", state %c (%s)\n", id, process,
+		   dwu_escape(escaped, sizeof(escaped), comm, "\""), moment->state,
+		   moment->in_user_space ? "running in user space" : state_name(moment->state));
+}
+
+static void print_kernel_frames(struct dwu_thread_printer *printer, struct seq_file *file)
+{
+	const struct dwu_trace *trace = &printer->moment.trace;
+	unsigned long generation = dwu_code_generation();
+	unsigned int i;
+
+	if (printer->code_generation != generation || printer->names.count > MAX_NAMES)
+		dwu_names_clear(&printer->names);
+	printer->code_generation = generation;
+	for (i = 0; i < trace->nr_frames; i++)
+		dwu_names_learn(&printer->names, &trace->frames[i]);
+	dwu_reader_print(file, &printer->report);
+}
+
+static int print_task(struct dwu_thread_printer *printer, struct seq_file *file,
+		      struct task_struct *task, char only_state)
+{
+	struct dwu_moment *moment = &printer->moment;
+	pid_t id = task_pid_vnr(task), process = task_tgid_vnr(task);
+
+	if (!id || !process)
+		return -ESRCH;
+	dwu_moment_take(moment, task);
+	if (only_state && moment->state != only_state)
+		return 0;
+	print_heading(file, moment, id, process);
+	if (!moment->in_user_space)
+		print_kernel_frames(printer, file);
+	seq_putc(file, '\n');
+	return 0;
+}
+
+int dwu_thread_print(struct dwu_thread_printer *printer, struct seq_file *file, struct pid *pid,
+		     char only_state)
+{
+	struct task_struct *task = get_pid_task(pid, PIDTYPE_PID);
+	int err = 0;
+
+	if (!task)
+		return -ESRCH;
+	if (!only_state || task_state_to_char(task) == only_state)
+		err = print_task(printer, file, task, only_state);
+	put_task_struct(task);
+	cond_resched();
+	return fatal_signal_pending(current) ? -EINTR : err;
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* One thread's entry in backtrace, tasks or blocked. */
+#ifndef DWU_THREAD_H
+#define DWU_THREAD_H
+
+#include "proc/moment.h"
+#include "proc/reader.h"
+#include "report/names.h"
+
+/* Scratch space and caches for all the threads that are read through one descriptor. */
+struct dwu_thread_printer {
+	struct dwu_moment moment;
+	struct dwu_report report;
+	struct dwu_names names;
+	unsigned long code_generation;
+};
+
+void dwu_thread_printer_init(struct dwu_thread_printer *printer);
+void dwu_thread_printer_destroy(struct dwu_thread_printer *printer);
+
+/*
+ * Print the thread @pid; if @only_state is set, only if it has that letter. Return 0, -ESRCH
+ * if the reader's PID namespace has no such thread, or -EINTR for a fatal signal.
+ */
+int dwu_thread_print(struct dwu_thread_printer *printer, struct seq_file *file, struct pid *pid,
+		     char only_state);
+
+#endif /* DWU_THREAD_H */

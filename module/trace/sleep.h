@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Whether another task has stayed off its CPU. Nothing that could hold it there is exported. */
+#ifndef DWU_SLEEP_H
+#define DWU_SLEEP_H
+
+#include <linux/sched.h>
+
+static inline bool dwu_is_on_cpu(const struct task_struct *task)
+{
+#ifdef CONFIG_SMP
+	/* Pairs with finish_task(): what the task saved when it left its CPU is then visible. */
+	return smp_load_acquire(&task->on_cpu);
+#else
+	return task == current;
+#endif
+}
+
+static inline unsigned long dwu_switches_of(const struct task_struct *task)
+{
+	unsigned long switches = READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw);
+
+	/* The count rises before on_cpu falls, so it must be read before that is. */
+	smp_rmb();
+	return switches;
+}
+
+/* Whether @task may have changed what was read of it since dwu_switches_of() gave @switches. */
+static inline bool dwu_has_run(const struct task_struct *task, unsigned long switches)
+{
+	/* Its stacks are read before the signs that they have changed. */
+	smp_rmb();
+	return dwu_is_on_cpu(task) || dwu_switches_of(task) != switches;
+}
+
+#endif /* DWU_SLEEP_H */
