@@ -18,6 +18,17 @@ static int read_or_fail(const struct dwu_file *file, u64 offset, void *to, size_
 	return dwu_memory_file_read(file, offset, to, size);
 }
 
+/* A stream is its own contents, cut or padded. The outcome depends on its length alone. */
+static int inflate_or_fail(enum dwu_compression method, struct dwu_cursor packed, void *to,
+			   size_t size)
+{
+	static const int outcomes[8] = { -EINVAL, -ENOMEM, -EOPNOTSUPP };
+
+	memset(to, 0, size);
+	memcpy(to, packed.pos, min(size, dwu_left(&packed)));
+	return outcomes[dwu_left(&packed) % ARRAY_SIZE(outcomes)];
+}
+
 static void use(struct dwu_elf *elf)
 {
 	struct dwu_table *table = NULL;
@@ -44,6 +55,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	dwu_fuzz_fail_allocation(header.e_ident[EI_PAD]);
 	reads_until_failure = header.e_ident[EI_PAD + 1];
 	memory.file.read = read_or_fail;
+	memory.file.inflate = inflate_or_fail;
 	if (dwu_elf_open(&elf, &memory.file, dwu_fuzz_abi(header.e_machine == EM_AARCH64), &error))
 		assert(error.text[0]);
 	else

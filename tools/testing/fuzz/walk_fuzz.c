@@ -13,7 +13,7 @@
 
 /* The stacks are cut from this. They may touch, and be in any order. */
 static u64 arena[ARENA_WORDS];
-static struct dwu_stack given[NR_STACKS];
+static struct dwu_stack given[DWU_MAX_STACKS];
 static struct dwu_rule rules[NR_RULES];
 static struct dwu_walk walk;
 
@@ -61,10 +61,11 @@ static unsigned int read_stacks(struct dwu_cursor *input)
 		unsigned int low = next + dwu_u8(input) % 8;
 
 		next = low + dwu_u8(input) % (ARENA_WORDS / NR_STACKS - 8);
-		given[i] = (struct dwu_stack){ (uintptr_t)&arena[low], (uintptr_t)&arena[next] };
-		walk.stacks[(first + i * 4) % DWU_MAX_STACKS] = given[i];
+		walk.stacks[(first + i * 4) % DWU_MAX_STACKS] =
+			(struct dwu_stack){ (uintptr_t)&arena[low], (uintptr_t)&arena[next] };
 		words += next - low;
 	}
+	memcpy(given, walk.stacks, sizeof(given));
 	return words;
 }
 
@@ -72,7 +73,7 @@ static struct dwu_stack *stack_with(u64 address)
 {
 	struct dwu_stack *stack;
 
-	for (stack = given; stack < given + NR_STACKS; stack++)
+	for (stack = given; stack < given + DWU_MAX_STACKS; stack++)
 		if (address >= stack->low && address < stack->high)
 			return stack;
 	return NULL;
@@ -90,6 +91,7 @@ static enum dwu_stop step_once(u8 method)
 {
 	const struct dwu_rule *rule = &rules[method % NR_RULES];
 	struct dwu_step *step = &walk.step;
+	unsigned int left = walk.stack;
 	struct dwu_stack *stack;
 	enum dwu_stop stop;
 	u64 sp, record[2];
@@ -109,10 +111,12 @@ static enum dwu_stop step_once(u8 method)
 		return stop;
 	if (!dwu_walk_advance(&walk))
 		return DWU_STOP_OFF_STACK;
-	/* What lies below the CFA has been walked. */
+	/* What lies below the CFA has been walked, and so has all of a stack that is left. */
 	stack = stack_with(step->cfa);
 	if (stack)
 		stack->low = step->cfa;
+	if (walk.stack != left)
+		given[left].high = 0;
 	return DWU_GO_ON;
 }
 
