@@ -9,6 +9,7 @@
 #ifdef __KERNEL__
 #include <linux/bitops.h>
 #include <linux/bsearch.h>
+#include <linux/crc32.h>
 #include <linux/elf.h>
 #include <linux/errno.h>
 #include <linux/kernel.h>

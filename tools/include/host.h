@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 typedef __u8 u8;
 typedef __u16 u16;
@@ -79,6 +80,12 @@ static inline void put_unaligned_le##bits(u##bits value, void *to)		\
 DWU_UNALIGNED(16)
 DWU_UNALIGNED(32)
 DWU_UNALIGNED(64)
+
+/* zlib inverts the sum on the way in and out; the kernel leaves that to the caller. */
+static inline u32 crc32_le(u32 crc, const void *bytes, size_t size)
+{
+	return ~crc32_z(~crc, bytes, size);
+}
 
 static inline s64 sign_extend64(u64 value, int sign_bit)
 {

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The dwunwind command: picks a subcommand. */
+
+#include <err.h>
+#include <libelf.h>
+
+#include "portable.h"
+#include "tools/dwunwind/commands.h"
+
+static const struct command {
+	const char *name;
+	int (*main)(int argc, char **argv);
+	const char *summary;
+} commands[] = {
+	{ "prepare", dwu_prepare_main, "make the packs that give traces lines and arguments" },
+};
+
+static int usage(FILE *to, int status)
+{
+	size_t i;
+
+	fputs("Usage: dwunwind COMMAND [ARGUMENT...]\n"
+	      "       dwunwind --help | --version\n\nCommands:\n", to);
+	for (i = 0; i < ARRAY_SIZE(commands); i++)
+		fprintf(to, "  %-9s %s\n", commands[i].name, commands[i].summary);
+	fputs("\n'dwunwind COMMAND --help' describes one command.\n", to);
+	return status;
+}
+
+int main(int argc, char **argv)
+{
+	size_t i;
+
+	if (argc < 2)
+		return usage(stderr, DWU_EXIT_USAGE);
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))
+		return usage(stdout, EXIT_SUCCESS);
+	if (!strcmp(argv[1], "--version")) {
+		puts("dwunwind " DWU_VERSION);
+		return EXIT_SUCCESS;
+	}
+
+	elf_version(EV_CURRENT);
+	for (i = 0; i < ARRAY_SIZE(commands); i++)
+		if (!strcmp(argv[1], commands[i].name))
+			return commands[i].main(argc - 1, argv + 1);
+	errx(DWU_EXIT_USAGE, "unknown command '%s'; 'dwunwind --help' lists them", argv[1]);
+}
