@@ -61,6 +61,10 @@ void dwu_try_file(struct dwu_candidates *candidates, const struct dwu_file *file
 	err = dwu_elf_open(&elf, file, &dwu_native_abi, &error) ?:
 	      check_build_id(&elf, &candidates->wanted->id) ?: dwu_debug_read(&elf, &debug);
 	dwu_elf_close(&elf);
+	/* Another file may give the CFI, and the lines would then be missing without a word. */
+	if (err && !strcmp(strrchr(path, '.') ?: "", ".pack"))
+		pr_warn("%*pE is refused: %s; run dwunwind prepare\n", (int)strlen(path), path,
+			error.text);
 	if (err)
 		return dwu_note_miss(candidates, miss_of(err), path, error.text);
 	debug->origin = kstrdup_quotable(path, GFP_KERNEL);

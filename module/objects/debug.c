@@ -2,6 +2,8 @@
 /* Reads a debug file or pack into memory, and ends its life there. */
 
 #include "objects/debug.h"
+#include "params.h"
+#include "source/pack.h"
 #include "table/from_elf.h"
 
 static int copy_sections(const struct dwu_elf *elf, struct dwu_debug *debug)
@@ -26,6 +28,20 @@ static int copy_sections(const struct dwu_elf *elf, struct dwu_debug *debug)
 	return 0;
 }
 
+static int read_source(struct dwu_elf *elf, struct dwu_debug *debug)
+{
+	enum dwu_detail detail = dwu_param_detail();
+	struct dwu_seal seal;
+	int err;
+
+	if (!dwu_is_pack(elf))
+		return 0;
+	err = dwu_pack_verify(elf, &seal);
+	if (err || detail == DWU_DETAIL_FRAMES)
+		return err;
+	return dwu_source_load(elf, detail == DWU_DETAIL_ARGS, &debug->source);
+}
+
 int dwu_debug_read(struct dwu_elf *elf, struct dwu_debug **result)
 {
 	struct dwu_debug *debug = dwu_alloc(1, sizeof(*debug));
@@ -33,8 +49,8 @@ int dwu_debug_read(struct dwu_elf *elf, struct dwu_debug **result)
 
 	if (!debug)
 		return dwu_out_of_memory(elf->error);
-	err = dwu_table_from_elf(elf, &debug->table) ?: dwu_elf_load_symbols(elf) ?:
-	      copy_sections(elf, debug);
+	err = read_source(elf, debug) ?: dwu_table_from_elf(elf, &debug->table) ?:
+	      dwu_elf_load_symbols(elf) ?: copy_sections(elf, debug);
 	if (err) {
 		dwu_debug_free(debug);
 		return err;
@@ -48,6 +64,7 @@ void dwu_debug_free(struct dwu_debug *debug)
 {
 	if (!debug)
 		return;
+	dwu_source_free(&debug->source);
 	dwu_symbols_free(&debug->symbols);
 	kvfree(debug->ranges);
 	kvfree(debug->sections);

@@ -5,6 +5,7 @@
 
 #include "elf/elf.h"
 #include "objects/ranges.h"
+#include "source/map.h"
 #include "table/table.h"
 
 /* A section that is loaded at run time, or all zeros. Its addresses there are @bias higher. */
@@ -20,6 +21,7 @@ struct dwu_section {
 /**
  * struct dwu_debug - the description of vmlinux or of a module
  * @table: its CFI; NULL if the object falls back to the kernel's method
+ * @source: its source map; empty unless it was read from a pack
  * @origin: the file's path if there is a table, else the cause and the remedy
  * @sections: by ELF section number
  * @nr_sections: how many
@@ -30,6 +32,7 @@ struct dwu_section {
  */
 struct dwu_debug {
 	struct dwu_table *table;
+	struct dwu_source source;
 	char *origin;
 	struct dwu_section *sections;
 	u32 nr_sections;

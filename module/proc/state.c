@@ -8,6 +8,7 @@
 #include "hook.h"
 #include "objects/objects.h"
 #include "proc/proc.h"
+#include "source/pack.h"
 
 struct totals {
 	unsigned int ready;
@@ -70,9 +71,10 @@ static void show_object(const struct dwu_identity *identity, const struct dwu_de
 		return seq_printf(file, "%s state=fallback reason=%s\n", identity->name,
 				  debug->origin);
 	seq_printf(file,
-		   "%s state=ready rows=%u table_bytes=%zu source_bytes=0 build_id=%*phN path=%s\n",
-		   identity->name, debug->table->nr_rows, debug->table->bytes, identity->id.size,
-		   identity->id.bytes, debug->origin);
+		   "%s state=ready rows=%u table_bytes=%zu source_bytes=%zu build_id=%*phN path=%s\n",
+		   identity->name, debug->table->nr_rows, debug->table->bytes,
+		   dwu_source_bytes(&debug->source), identity->id.size, identity->id.bytes,
+		   debug->origin);
 }
 
 static int show_objects(struct seq_file *file, void *unused)

@@ -177,6 +177,7 @@ void dwu_report_print(struct dwu_report *report)
 {
 	bool has_frames = report->trace->nr_frames;
 
+	dwu_detail_begin(&report->detail, report->trace);
 	report->detail_cut = false;
 	report->used = 0;
 	if (has_frames && report->budget) {

@@ -3,6 +3,7 @@
 #ifndef DWU_REPORT_H
 #define DWU_REPORT_H
 
+#include "report/detail.h"
 #include "trace/trace.h"
 
 struct dwu_names;
@@ -10,9 +11,6 @@ struct seq_file;
 
 /* pstore keeps the last 10,240 bytes of the log, and the rest of an Oops needs 4 KB of them. */
 #define DWU_LOG_BUDGET	6144
-
-/* Below the length at which printk cuts a line. */
-#define DWU_LINE_SIZE	768
 
 /**
  * struct dwu_report - how to print a trace; too large for the stack
@@ -40,6 +38,7 @@ struct dwu_report {
 	size_t detail_room;
 	bool detail_cut;
 	char line[DWU_LINE_SIZE];
+	struct dwu_detail_scratch detail;
 };
 
 /* Context: any, with an RCU read lock or preemption off. Takes no lock but printk's. */

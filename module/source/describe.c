@@ -20,16 +20,16 @@ static bool read_base(const struct dwu_stack_view *view, struct dwu_position pos
 	const struct dwu_regs *regs;
 
 	switch (formula->base) {
-	case DWU_BASE_ZERO:
+	case DWU_FROM_ZERO:
 		*base = 0;
 		return true;
-	case DWU_BASE_REGISTER:
+	case DWU_FROM_REGISTER:
 		regs = position.tail ? NULL : view->regs(view, position.frame);
 		if (!regs || !dwu_reg_known(regs, formula->key))
 			return false;
 		*base = regs->value[formula->key];
 		return true;
-	case DWU_BASE_CFA:
+	case DWU_FROM_CFA:
 		return !position.tail && view->cfa(view, position.frame, base);
 	default:
 		return false;
@@ -41,7 +41,7 @@ static bool evaluate_here(const struct dwu_stack_view *view, struct dwu_position
 			  const struct dwu_source *source, const struct dwu_formula *formula,
 			  u64 *value)
 {
-	if (formula->base == DWU_BASE_ADDRESS) {
+	if (formula->base == DWU_FROM_ADDRESS) {
 		struct dwu_code link = { source, dwu_source_base(source) + formula->offset };
 
 		if (!view->to_runtime(view, link, value))
@@ -119,7 +119,7 @@ static bool evaluate(struct dwu_describer *describer, u64 *value)
 	struct dwu_position position = describer->position;
 	struct dwu_formula *formula = describer->pending;
 
-	for (; formula->base == DWU_BASE_ENTRY; formula++) {
+	for (; formula->base == DWU_FROM_ENTRY; formula++) {
 		const struct dwu_site *site = step_out(describer, &position);
 
 		if (!site || formula == &describer->pending[DWU_MAX_ENTRY_HOPS] ||

@@ -112,12 +112,12 @@ static inline bool dwu_kind_is_enum(enum dwu_kind kind)
 }
 
 enum dwu_base {
-	DWU_BASE_NONE,
-	DWU_BASE_ZERO,
-	DWU_BASE_REGISTER,
-	DWU_BASE_CFA,
-	DWU_BASE_ADDRESS,
-	DWU_BASE_ENTRY,
+	DWU_FROM_NONE,
+	DWU_FROM_ZERO,
+	DWU_FROM_REGISTER,
+	DWU_FROM_CFA,
+	DWU_FROM_ADDRESS,
+	DWU_FROM_ENTRY,
 	DWU_NR_BASES
 };
 
@@ -137,9 +137,9 @@ enum dwu_operator {
 
 /**
  * struct dwu_formula - the one form that a value takes: op(load(base + offset), operand)
- * @offset: added to the base; for %DWU_BASE_ADDRESS, a link address less the map's base
+ * @offset: added to the base; for %DWU_FROM_ADDRESS, a link address less the map's base
  * @operand: the right side of @op
- * @key: the register, or for %DWU_BASE_ENTRY the key under which the caller passed the value
+ * @key: the register, or for %DWU_FROM_ENTRY the key under which the caller passed the value
  * @base: an &enum dwu_base
  * @load: how many bytes to read from the stack, or 0 for no read
  * @op: an &enum dwu_operator
@@ -162,7 +162,7 @@ struct dwu_formula {
 
 static inline bool dwu_base_has_key(enum dwu_base base)
 {
-	return base == DWU_BASE_REGISTER || base == DWU_BASE_ENTRY;
+	return base == DWU_FROM_REGISTER || base == DWU_FROM_ENTRY;
 }
 
 #endif /* DWU_SOURCE_FORMAT_H */

@@ -18,7 +18,7 @@ u64 dwu_formula_read(struct dwu_cursor *cursor, struct dwu_formula *formula)
 	    formula->op >= DWU_NR_OPERATORS)
 		dwu_cursor_fail(cursor);
 	if (cursor->failed)
-		formula->base = DWU_BASE_NONE;
+		formula->base = DWU_FROM_NONE;
 	return head & DWU_FORMULA_LENGTH ? dwu_uleb(cursor) : 0;
 }
 

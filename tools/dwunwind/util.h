@@ -29,7 +29,7 @@ bool dwu_ends_with(const char *text, const char *suffix);
 
 /* These two name their arguments more than once. */
 #define dwu_for_each(element, array) \
-	for (typeof((array)->at) element = (array)->at; element < (array)->at + (array)->count; \
+	for (typeof(*(array)->at) *element = (array)->at; element < (array)->at + (array)->count; \
 	     (element)++)
 
 #define dwu_sort(array, compare) ({						\

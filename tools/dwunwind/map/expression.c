@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Runs a DWARF expression on formulas in place of numbers. What does not
- * reduce to a single formula becomes DWU_BASE_NONE, and shows as optimized out.
+ * reduce to a single formula becomes DWU_FROM_NONE, and shows as optimized out.
  */
 
 #include "source/formula.h"
@@ -13,7 +13,7 @@ static const struct dwu_formula unknown;
 
 static struct dwu_formula constant(u64 value)
 {
-	return (struct dwu_formula){ .base = DWU_BASE_ZERO, .offset = value };
+	return (struct dwu_formula){ .base = DWU_FROM_ZERO, .offset = value };
 }
 
 static bool is_sum(struct dwu_formula term)
@@ -23,12 +23,12 @@ static bool is_sum(struct dwu_formula term)
 
 static bool is_constant(struct dwu_formula term)
 {
-	return term.base == DWU_BASE_ZERO && is_sum(term);
+	return term.base == DWU_FROM_ZERO && is_sum(term);
 }
 
 static struct dwu_formula in_register(u64 reg, s64 offset)
 {
-	struct dwu_formula term = { .base = DWU_BASE_REGISTER, .key = reg, .offset = offset };
+	struct dwu_formula term = { .base = DWU_FROM_REGISTER, .key = reg, .offset = offset };
 
 	return reg < DWU_NR_REGS ? term : unknown;
 }
@@ -49,7 +49,7 @@ static struct dwu_formula link_address(struct dwu_unit *unit, u64 address)
 	if (!section || !section->sh_addr)
 		return unknown;
 	return (struct dwu_formula){
-		.base = DWU_BASE_ADDRESS, .offset = address - unit->builder->base
+		.base = DWU_FROM_ADDRESS, .offset = address - unit->builder->base
 	};
 }
 
@@ -62,7 +62,7 @@ static struct dwu_formula entry_value(Dwarf_Attribute *attribute, const Dwarf_Op
 	if (dwarf_getlocation_attr(attribute, op, &inner) ||
 	    dwarf_getlocation(&inner, &ops, &count) || dwu_register_of(ops, count) < 0)
 		return unknown;
-	return (struct dwu_formula){ .base = DWU_BASE_ENTRY, .key = dwu_register_of(ops, count) };
+	return (struct dwu_formula){ .base = DWU_FROM_ENTRY, .key = dwu_register_of(ops, count) };
 }
 
 static struct dwu_formula from_address_table(struct dwu_unit *unit, Dwarf_Attribute *attribute,
@@ -81,7 +81,7 @@ static struct dwu_formula operate(struct dwu_formula term, enum dwu_operator op,
 	if (is_constant(term))
 		return constant(dwu_operate(op, term.offset, operand));
 	/* An address must stay within its section until it has been translated. */
-	if (op == DWU_OP_ADD && is_sum(term) && term.base != DWU_BASE_ADDRESS) {
+	if (op == DWU_OP_ADD && is_sum(term) && term.base != DWU_FROM_ADDRESS) {
 		term.offset += operand;
 	} else if (term.base && !term.op) {
 		term.op = op;
@@ -97,8 +97,8 @@ static struct dwu_formula operate(struct dwu_formula term, enum dwu_operator op,
 static struct dwu_formula load(struct dwu_formula address, u64 size)
 {
 	/* Only stacks are ever read, and no constant address is on one. */
-	if (!is_sum(address) || address.base == DWU_BASE_ZERO ||
-	    address.base == DWU_BASE_ADDRESS || !size || size > sizeof(u64))
+	if (!is_sum(address) || address.base == DWU_FROM_ZERO ||
+	    address.base == DWU_FROM_ADDRESS || !size || size > sizeof(u64))
 		return unknown;
 	address.load = size;
 	return address;
@@ -117,7 +117,7 @@ static struct dwu_formula operand_of(struct dwu_unit *unit, Dwarf_Attribute *att
 	case DW_OP_fbreg:
 		return operate(unit->frame_base, DWU_OP_ADD, op->number);
 	case DW_OP_call_frame_cfa:
-		return (struct dwu_formula){ .base = DWU_BASE_CFA };
+		return (struct dwu_formula){ .base = DWU_FROM_CFA };
 	case DW_OP_addr:
 		return link_address(unit, op->number);
 	case DW_OP_addrx:
@@ -128,7 +128,7 @@ static struct dwu_formula operand_of(struct dwu_unit *unit, Dwarf_Attribute *att
 		return entry_value(attribute, op);
 	case DW_OP_GNU_parameter_ref:
 		return (struct dwu_formula){
-			.base = DWU_BASE_ENTRY, .key = DWU_KEY_FIRST_REMOVED + op->number
+			.base = DWU_FROM_ENTRY, .key = DWU_KEY_FIRST_REMOVED + op->number
 		};
 	default:
 		return unknown;

@@ -36,7 +36,7 @@ static void read_pieces(struct dwu_unit *unit, Dwarf_Die *die, u32 size)
 	if (!dwarf_attr(die, DW_AT_location, &attribute)) {
 		if (dwarf_formudata(dwarf_attr(die, DW_AT_const_value, &attribute), &value))
 			return;
-		piece.formula = (struct dwu_formula){ .base = DWU_BASE_ZERO, .offset = value };
+		piece.formula = (struct dwu_formula){ .base = DWU_FROM_ZERO, .offset = value };
 		*dwu_append(&unit->pieces) = piece;
 		return;
 	}
