@@ -45,7 +45,8 @@ static void put_value(struct seq_buf *text, const struct dwu_argument *argument,
 		seq_buf_printf(text, "%s", "<optimized out>");
 	else if (argument->enumerator)
 		seq_buf_printf(text, "%s", argument->enumerator);
-	else if (!raw && argument->parameter.size == sizeof(u64) && looks_like_kernel_address(value))
+	else if (!raw && argument->parameter.size == sizeof(u64) &&
+		 looks_like_kernel_address(value))
 		seq_buf_printf(text, "%p", (void *)value);
 	else if (kind == DWU_KIND_POINTER || kind == DWU_KIND_FUNCTION)
 		seq_buf_printf(text, "0x%llx", value);
@@ -113,7 +114,8 @@ static void print_activation(struct dwu_report *report)
 		closing = put_arguments(scratch, report->raw_values);
 	scratch->line[seq_buf_used(text)] = '\0';
 	defuse(scratch->line);
-	dwu_report_line(report, INDENT "%s%s%s", scratch->line + 1, closing, marks[activation->kind]);
+	dwu_report_line(report, INDENT "%s%s%s", scratch->line + 1, closing,
+			marks[activation->kind]);
 }
 
 static void print_source(struct dwu_report *report, unsigned int index)

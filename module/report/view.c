@@ -57,7 +57,8 @@ static bool to_runtime(const struct dwu_stack_view *stack, struct dwu_code link,
 
 static bool read_stack(const struct dwu_memory *memory, u64 address, u64 *value)
 {
-	const struct dwu_trace_view *view = container_of(memory, const struct dwu_trace_view, memory);
+	const struct dwu_trace_view *view =
+		container_of(memory, const struct dwu_trace_view, memory);
 	const u64 *word = dwu_trace_bytes(view->trace, address, sizeof(*word));
 
 	if (word)

@@ -6,13 +6,13 @@
 
 #include "source/calls.h"
 #include "source/formula.h"
-#include "source/place.h"
+#include "source/spot.h"
 
 /* @starts has a bit for each byte of each part. */
 struct checker {
 	const struct dwu_source *source;
 	u8 *starts[DWU_NR_PARTS];
-	struct dwu_place place;
+	struct dwu_spot spot;
 };
 
 static bool is_absent(const struct dwu_source *source, enum dwu_part part)
@@ -108,18 +108,18 @@ static void check_calls(struct checker *checker, struct dwu_cursor *cursor)
 
 static void check_span(struct checker *checker, struct dwu_cursor *cursor)
 {
-	struct dwu_place *place = &checker->place;
-	struct dwu_map_span *span = &place->span;
+	struct dwu_spot *spot = &checker->spot;
+	struct dwu_map_span *span = &spot->span;
 	u32 row, i;
 
 	dwu_span_read(cursor, span);
 	require(&span->rows, span->nr_rows && is_record(checker, DWU_CALLS, span->calls) &&
 		is_record(checker, DWU_LOCATIONS, span->locations));
-	dwu_place_rewind(place);
+	dwu_spot_rewind(spot);
 	for (row = 0; row < span->nr_rows && !span->rows.failed; row++)
-		for (i = dwu_place_next_row(place); i < place->depth; i++)
-			require(&span->rows, is_record(checker, DWU_STRINGS, place->scope[i].file) &&
-				is_record(checker, DWU_FUNCTIONS, place->scope[i].function));
+		for (i = dwu_spot_next_row(spot); i < spot->depth; i++)
+			require(&span->rows, is_record(checker, DWU_STRINGS, spot->scope[i].file) &&
+				is_record(checker, DWU_FUNCTIONS, spot->scope[i].function));
 	*cursor = span->rows;
 }
 
@@ -202,7 +202,7 @@ int dwu_source_check(const struct dwu_source *source, struct dwu_error *error)
 	if (!checker)
 		return dwu_out_of_memory(error);
 	checker->source = source;
-	checker->place.source = source;
+	checker->spot.source = source;
 	for (part = 0; part < DWU_NR_PARTS && !err; part++)
 		if (!is_absent(source, part))
 			err = check_part(checker, part, error);

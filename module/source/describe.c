@@ -92,7 +92,8 @@ static const struct dwu_path *path_to(struct dwu_describer *describer, u32 index
 	caller = view->regs(view, index + 1);
 	if (caller && !caller->interrupted &&
 	    frame_code(view, index + 1, &code) && dwu_site_find(path->site, code) &&
-	    frame_code(view, index, &code) && dwu_path_aim(&describer->search, view->kernel, code) &&
+	    frame_code(view, index, &code) &&
+	    dwu_path_aim(&describer->search, view->kernel, code) &&
 	    call_target(describer, index + 1, &code))
 		dwu_path_find(&describer->search, code, path);
 	return path;
@@ -115,7 +116,7 @@ static const struct dwu_site *step_out(struct dwu_describer *describer,
 /* Work out the first pending formula, through as many callers as its entry values need. */
 static bool evaluate(struct dwu_describer *describer, u64 *value)
 {
-	const struct dwu_source *source = describer->place.source;
+	const struct dwu_source *source = describer->spot.source;
 	struct dwu_position position = describer->position;
 	struct dwu_formula *formula = describer->pending;
 
@@ -155,7 +156,7 @@ static const char *enumerator(const struct dwu_source *source, u32 record, u64 v
 
 bool dwu_next_argument(struct dwu_describer *describer, struct dwu_argument *argument)
 {
-	const struct dwu_place *place = &describer->place;
+	const struct dwu_spot *spot = &describer->spot;
 	struct dwu_parameter *parameter = &argument->parameter;
 
 	if (!describer->parameters_left)
@@ -166,7 +167,7 @@ bool dwu_next_argument(struct dwu_describer *describer, struct dwu_argument *arg
 		return false;
 
 	dwu_formula_select(&describer->locations,
-			   place->offset - place->scope[describer->scopes_left].start,
+			   spot->offset - spot->scope[describer->scopes_left].start,
 			   describer->pending);
 	argument->enumerator = NULL;
 	argument->known = parameter->size && evaluate(describer, &argument->value);
@@ -177,16 +178,16 @@ bool dwu_next_argument(struct dwu_describer *describer, struct dwu_argument *arg
 				     parameter->kind == DWU_KIND_SIGNED ||
 				     parameter->kind == DWU_KIND_SIGNED_ENUM);
 	if (dwu_kind_is_enum(parameter->kind))
-		argument->enumerator = enumerator(place->source, parameter->enumerators,
+		argument->enumerator = enumerator(spot->source, parameter->enumerators,
 						  argument->value);
 	return true;
 }
 
 static bool go_to(struct dwu_describer *describer, struct dwu_code code)
 {
-	bool found = dwu_place_find(&describer->place, code.source, code.address);
+	bool found = dwu_spot_find(&describer->spot, code.source, code.address);
 
-	describer->scopes_left = found ? describer->place.depth : 0;
+	describer->scopes_left = found ? describer->spot.depth : 0;
 	return found;
 }
 
@@ -205,33 +206,33 @@ static bool go_to_earlier_tail_call(struct dwu_describer *describer)
 
 static void open_arguments(struct dwu_describer *describer, u32 signature, u32 ordinal)
 {
-	const struct dwu_place *place = &describer->place;
+	const struct dwu_spot *spot = &describer->spot;
 
 	describer->parameters_left = 0;
-	if (!place->source->has_args)
+	if (!spot->source->has_args)
 		return;
-	describer->parameters = dwu_source_at(place->source, DWU_SIGNATURES, signature);
+	describer->parameters = dwu_source_at(spot->source, DWU_SIGNATURES, signature);
 	describer->parameters_left = dwu_uleb(&describer->parameters);
-	describer->locations = dwu_source_block(place->source, DWU_LOCATIONS,
-						place->span.locations, ordinal);
+	describer->locations = dwu_source_block(spot->source, DWU_LOCATIONS,
+						spot->span.locations, ordinal);
 }
 
 bool dwu_next_activation(struct dwu_describer *describer, struct dwu_activation *activation)
 {
-	const struct dwu_place *place = &describer->place;
+	const struct dwu_spot *spot = &describer->spot;
 	const struct dwu_scope *scope;
 	struct dwu_function function;
 	struct dwu_cursor record;
 
 	if (!describer->scopes_left && !go_to_earlier_tail_call(describer))
 		return false;
-	scope = &place->scope[--describer->scopes_left];
-	record = dwu_source_at(place->source, DWU_FUNCTIONS, scope->function);
+	scope = &spot->scope[--describer->scopes_left];
+	record = dwu_source_at(spot->source, DWU_FUNCTIONS, scope->function);
 	dwu_function_read(&record, &function);
 	open_arguments(describer, function.signature, scope->ordinal);
 
 	activation->function = function.name;
-	activation->file = dwu_source_string(place->source, scope->file);
+	activation->file = dwu_source_string(spot->source, scope->file);
 	activation->line = scope->line;
 	if (describer->scopes_left)
 		activation->kind = DWU_ACTIVATION_INLINE;

@@ -4,7 +4,7 @@
 #define DWU_SOURCE_DESCRIBE_H
 
 #include "source/calls.h"
-#include "source/place.h"
+#include "source/spot.h"
 
 /* How many calls back an argument is traced. */
 #define DWU_MAX_ENTRY_HOPS 16
@@ -60,7 +60,7 @@ struct dwu_position {
 struct dwu_describer {
 	const struct dwu_stack_view *view;
 	struct dwu_position position;
-	struct dwu_place place;
+	struct dwu_spot spot;
 	u32 scopes_left;
 	u32 parameters_left;
 	struct dwu_cursor parameters;

@@ -16,7 +16,9 @@ bool dwu_formula_finish(const struct dwu_formula *formula, const struct dwu_memo
 /* The low @size bytes of @value, widened again. @size is 1 to 8. */
 static inline u64 dwu_narrow(u64 value, u32 size, bool is_signed)
 {
-	return is_signed ? (u64)sign_extend64(value, size * 8 - 1) : value & GENMASK(size * 8 - 1, 0);
+	u32 top = size * 8 - 1;
+
+	return is_signed ? (u64)sign_extend64(value, top) : value & GENMASK(top, 0);
 }
 
 #endif /* DWU_SOURCE_FORMULA_H */

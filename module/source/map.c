@@ -70,7 +70,8 @@ void dwu_parameter_read(struct dwu_cursor *cursor, struct dwu_parameter *paramet
 	parameter->enumerators = dwu_kind_is_enum(parameter->kind) ? dwu_uleb(cursor) : 0;
 	parameter->name = dwu_string(cursor);
 	if (parameter->kind >= DWU_NR_KINDS || parameter->size > sizeof(u64) ||
-	    (parameter->kind == DWU_KIND_OTHER) != !parameter->size)
+	    (parameter->size && parameter->kind == DWU_KIND_OTHER) ||
+	    (!parameter->size && parameter->kind != DWU_KIND_OTHER))
 		dwu_cursor_fail(cursor);
 }
 

@@ -19,7 +19,7 @@ struct dwu_image {
 	int fd;
 	struct dwu_file file;
 	const u8 *bytes;
-	DWU_ARRAY(void *) owned;
+	DWU_DECLARE_ARRAY(void *, owned);
 };
 
 /* Both return 0 or a negative errno. Close after any open. */

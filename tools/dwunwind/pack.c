@@ -11,11 +11,12 @@
 #include "tools/dwunwind/pack.h"
 
 #define SYMBOLS_PER_SECTION	4
+#define KEPT_FLAGS		(SHF_ALLOC | SHF_EXECINSTR | SHF_WRITE)
 #define SECTION_ALIGNMENT	8
 
 /* Until the end, sh_offset is relative to @contents. */
 struct pack {
-	DWU_ARRAY(Elf64_Shdr) sections;
+	DWU_DECLARE_ARRAY(Elf64_Shdr, sections);
 	struct dwu_draft names;
 	struct dwu_draft contents;
 	struct dwu_draft symbols;
@@ -69,11 +70,12 @@ static void add_layout(struct pack *pack, const struct dwu_elf *elf)
 
 	for (original = elf->sections; original < elf->sections + elf->nr_sections; original++) {
 		bool loaded = original->sh_flags & SHF_ALLOC;
-		Elf64_Shdr *section = add_section(pack, loaded ? dwu_section_name(elf, original) : "");
+		Elf64_Shdr *section =
+			add_section(pack, loaded ? dwu_section_name(elf, original) : "");
 
 		if (loaded) {
 			section->sh_type = SHT_NOBITS;
-			section->sh_flags = original->sh_flags & (SHF_ALLOC | SHF_EXECINSTR | SHF_WRITE);
+			section->sh_flags = original->sh_flags & KEPT_FLAGS;
 			section->sh_addr = original->sh_addr;
 			section->sh_size = original->sh_size;
 		}
@@ -168,7 +170,9 @@ static void seal(struct pack *pack, const struct dwu_map *map, struct dwu_draft 
 		DWU_PACK_MAGIC, DWU_PACK_VERSION, map->gap ? DWU_PACK_INCOMPLETE : 0
 	};
 	Elf64_Ehdr header = {
-		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT },
+		.e_ident = {
+			ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT
+		},
 		.e_type = ET_EXEC,
 		.e_machine = map->image->elf.abi->machine,
 		.e_version = EV_CURRENT,

@@ -17,7 +17,7 @@ struct preparation {
 	struct dwu_system system;
 	const char *output;
 	bool all;
-	DWU_ARRAY(struct dwu_job) jobs;
+	DWU_DECLARE_ARRAY(struct dwu_job, jobs);
 	size_t done;
 };
 

@@ -7,6 +7,8 @@
 
 #include "tools/dwunwind/search.h"
 
+#define KERNEL_FOLDER "/kernel"
+
 static void note_miss(struct dwu_hunt *hunt, const char *path, const char *why)
 {
 	hunt->miss = hunt->miss ?: dwu_format("%s: %s", path, why);
@@ -77,8 +79,15 @@ static void try_vmlinux(struct dwu_hunt *hunt)
 	dwu_for_each(folder, &system->folders)
 		try(hunt, dwu_format("%s/vmlinux", *folder));
 	for (i = 0; i < ARRAY_SIZE(around_release); i++)
-		try(hunt, dwu_format("%s%s%s%s", system->root, around_release[i][0], system->release,
-				     around_release[i][1]));
+		try(hunt, dwu_format("%s%s%s%s", system->root, around_release[i][0],
+				     system->release, around_release[i][1]));
+}
+
+/* A self-built kernel's modules may have been stripped as they were installed. */
+static void try_build_tree(struct dwu_hunt *hunt, const char *file)
+{
+	try(hunt, dwu_format("%s/lib/modules/%s/build%.*s.ko", hunt->system->root,
+			     hunt->system->release, (int)(strstr(file, ".ko") - file), file));
 }
 
 static void try_module(struct dwu_hunt *hunt)
@@ -86,18 +95,13 @@ static void try_module(struct dwu_hunt *hunt)
 	const struct dwu_system *system = hunt->system;
 
 	dwu_for_each(file, &system->modules) {
-		const char *in_tree;
+		const char *in_tree = strstr(file->path + strlen(system->root), KERNEL_FOLDER "/");
 
 		if (strcmp(file->name, hunt->name))
 			continue;
 		try(hunt, dwu_format("%s", file->path));
-		/* A self-built kernel's modules may have been stripped as they were installed. */
-		in_tree = file->installed ? strstr(file->path + strlen(system->root), "/kernel/") : NULL;
-		if (in_tree)
-			try(hunt, dwu_format("%s/lib/modules/%s/build%.*s.ko", system->root,
-					     system->release,
-					     (int)(strstr(in_tree, ".ko") - in_tree - strlen("/kernel")),
-					     in_tree + strlen("/kernel")));
+		if (file->installed && in_tree)
+			try_build_tree(hunt, in_tree + strlen(KERNEL_FOLDER));
 	}
 }
 
@@ -181,12 +185,12 @@ bool dwu_hunt_shared_file(struct dwu_hunt *hunt, const struct dwu_system *system
 char *dwu_hunt_explain(const struct dwu_hunt *hunt)
 {
 	static const char remedies[] =
-		"-dbg (Debian), -dbgsym (Ubuntu) or kernel-debuginfo (Fedora), set DEBUGINFOD_URLS,";
+		"-dbg (Debian), -dbgsym (Ubuntu) or kernel-debuginfo (Fedora)";
 
-	return dwu_format("no debug info was found%s%s%s; install linux-image-%s%s or %s",
+	return dwu_format("no debug info was found%s%s%s; install linux-image-%s%s, %s",
 			  hunt->miss ? " (" : "", hunt->miss ?: "", hunt->miss ? ")" : "",
 			  hunt->system->release, remedies,
-			  "build with CONFIG_DEBUG_INFO and name the unstripped file");
+			  "set DEBUGINFOD_URLS, or build with CONFIG_DEBUG_INFO and name that file");
 }
 
 void dwu_hunt_end(struct dwu_hunt *hunt)

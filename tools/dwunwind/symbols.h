@@ -13,7 +13,8 @@ struct dwu_symbol {
 
 /* @code has one symbol for each address, and only those in code. */
 struct dwu_symbol_index {
-	DWU_ARRAY(struct dwu_symbol) named, code;
+	DWU_DECLARE_ARRAY(struct dwu_symbol, named);
+	DWU_DECLARE_ARRAY(struct dwu_symbol, code);
 };
 
 /* The symbols of @elf must be loaded, and outlive the index. */

@@ -41,7 +41,8 @@ void dwu_system_init(struct dwu_system *system)
 	system->release = system->release ? trimmed(system->release) : dwu_must(strdup(running));
 	system->running = !strcmp(system->release, running);
 
-	read_small(dwu_format("%s/sys/module/dwunwind/parameters/debug_path", system->root), buffer);
+	read_small(dwu_format("%s/sys/module/dwunwind/parameters/debug_path", system->root),
+		   buffer);
 	while ((folder = strsep(&rest, ":")))
 		if (*trimmed(folder))
 			*dwu_append(&system->folders) =
@@ -76,7 +77,7 @@ static bool is_skipped(const FTSENT *entry, bool deep)
 
 static void list_folder(struct dwu_system *system, char *folder, bool deep, bool installed)
 {
-	char *folders[] = { folder, NULL }, *name;
+	char *folders[2] = { folder }, *name;
 	FTS *tree = dwu_must(fts_open(folders, FTS_LOGICAL | FTS_NOCHDIR, NULL));
 	FTSENT *entry;
 
@@ -99,7 +100,8 @@ void dwu_system_list_modules(struct dwu_system *system)
 
 	dwu_for_each(folder, &system->folders)
 		list_folder(system, dwu_must(strdup(*folder)), false, false);
-	list_folder(system, dwu_format("%s/usr/lib/debug/lib/modules/%s", root, release), true, false);
+	list_folder(system, dwu_format("%s/usr/lib/debug/lib/modules/%s", root, release), true,
+		    false);
 	list_folder(system, dwu_format("%s/usr/lib/debug/usr/lib/modules/%s", root, release), true,
 		    false);
 	list_folder(system, dwu_format("%s/lib/modules/%s", root, release), true, true);

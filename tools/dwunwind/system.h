@@ -27,8 +27,8 @@ struct dwu_system {
 	const char *root;
 	char *release;
 	bool running;
-	DWU_ARRAY(char *) folders;
-	DWU_ARRAY(struct dwu_module_file) modules;
+	DWU_DECLARE_ARRAY(char *, folders);
+	DWU_DECLARE_ARRAY(struct dwu_module_file, modules);
 };
 
 /* What is found is kept until the command exits. */

@@ -10,7 +10,7 @@ __printf(1, 2) char *dwu_format(const char *format, ...);
 bool dwu_ends_with(const char *text, const char *suffix);
 
 /* Empty when zeroed. Release with free(array.at). */
-#define DWU_ARRAY(type) struct { type *at; size_t count; size_t room; }
+#define DWU_DECLARE_ARRAY(type, name) struct { typeof(type) *at; size_t count; size_t room; } name
 
 /* Add @n uninitialised elements, and evaluate to the first. */
 #define dwu_extend(array, n) ({							\
@@ -27,10 +27,12 @@ bool dwu_ends_with(const char *text, const char *suffix);
 
 #define dwu_append(array) dwu_extend(array, 1)
 
-/* These two name their arguments more than once. */
 #define dwu_for_each(element, array) \
-	for (typeof(*(array)->at) *element = (array)->at; element < (array)->at + (array)->count; \
+	for (typeof(&*(array)->at) (element) = (array)->at; (element) < (array)->at + (array)->count; \
 	     (element)++)
+
+#define dwu_for_each_child(child, parent) \
+	for (int end_ = dwarf_child(parent, child); !end_; end_ = dwarf_siblingof(child, child))
 
 #define dwu_sort(array, compare) ({						\
 	typeof(array) s_ = (array);						\

@@ -24,6 +24,7 @@ checkpatch() {
 
 lint_checkpatch() {
 	local compat='/compat\.h$' host='^tools/include/host\.h$' status=0
+	local loops='^tools/dwunwind/util\.h$'
 	local helpers='^tools/testing/modules/.*\.[chS]$'
 
 	files '\.[chS]$' "^kunit/|$compat|$host|$helpers" | checkpatch || status=1

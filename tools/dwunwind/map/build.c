@@ -21,8 +21,8 @@ struct batch {
 
 struct build {
 	struct dwu_builder builder;
-	DWU_ARRAY(struct batch) batches;
-	DWU_ARRAY(struct dwu_built_span) spans;
+	DWU_DECLARE_ARRAY(struct batch, batches);
+	DWU_DECLARE_ARRAY(struct dwu_built_span, spans);
 	size_t done;
 };
 
@@ -158,10 +158,10 @@ static void gather_spans(struct build *build)
 	build->spans.count = kept;
 }
 
+typedef void export_visitor(struct dwu_builder *builder, struct dwu_record *name, u64 address);
+
 /* Call @visit for each function that modules can call, in the order of their names. */
-static void for_each_export(struct dwu_builder *builder,
-			    void (*visit)(struct dwu_builder *builder, struct dwu_record *name,
-					  u64 address))
+static void visit_exports(struct dwu_builder *builder, export_visitor *visit)
 {
 	const struct dwu_symbol_index *symbols = builder->map->symbols;
 	const struct dwu_symbol *function, *previous = NULL;
@@ -195,9 +195,9 @@ static void write_parts(struct build *build)
 	struct dwu_builder *builder = &build->builder;
 	struct dwu_draft *parts = builder->map->parts;
 
-	for_each_export(builder, use_export);
+	visit_exports(builder, use_export);
 	dwu_records_write(&builder->records, parts);
-	for_each_export(builder, put_export);
+	visit_exports(builder, put_export);
 	dwu_put_bytes(&parts[DWU_INDEX], &builder->base, sizeof(builder->base));
 	dwu_for_each(span, &build->spans) {
 		struct dwu_index_entry entry = {

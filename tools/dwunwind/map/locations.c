@@ -28,7 +28,7 @@ static void read_pieces(struct dwu_unit *unit, Dwarf_Die *die, u32 size)
 	struct dwu_piece piece = { .extent.high = U64_MAX };
 	Dwarf_Attribute attribute;
 	Dwarf_Addr base, low, high;
-	ptrdiff_t next = 0;
+	ptrdiff_t at = 0;
 	Dwarf_Word value;
 	Dwarf_Op *ops;
 	size_t count;
@@ -40,12 +40,10 @@ static void read_pieces(struct dwu_unit *unit, Dwarf_Die *die, u32 size)
 		*dwu_append(&unit->pieces) = piece;
 		return;
 	}
-	while ((next = dwarf_getlocations(&attribute, next, &base, &low, &high, &ops, &count)) > 0) {
-		if (low >= high)
-			continue;
+	while ((at = dwarf_getlocations(&attribute, at, &base, &low, &high, &ops, &count)) > 0) {
 		piece.extent = (struct dwu_extent){ low, high };
 		piece.formula = dwu_compile_location(unit, &attribute, ops, count, size);
-		if (piece.formula.base)
+		if (low < high && piece.formula.base)
 			*dwu_append(&unit->pieces) = piece;
 	}
 }
@@ -64,7 +62,8 @@ void dwu_read_parameter(struct dwu_unit *unit, u32 instance, Dwarf_Die *die)
 	u32 i;
 
 	for (i = 0; i < owner->prototype.nr_parameters; i++) {
-		struct dwu_declared declared = unit->declared.at[owner->prototype.first_parameter + i];
+		struct dwu_declared declared =
+			unit->declared.at[owner->prototype.first_parameter + i];
 		struct dwu_variable *variable = &unit->variables.at[owner->first_variable + i];
 
 		if (declared.die != origin || !declared.size || variable->nr_pieces)

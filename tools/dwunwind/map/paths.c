@@ -80,9 +80,9 @@ void dwu_roots_find(struct dwu_roots *roots, Dwarf *dwarf)
 	Dwarf_Attribute attribute;
 	const char *folder;
 	Dwarf_Die die, split;
-	Dwarf_CU *cu;
+	Dwarf_CU *cu = NULL;
 
-	for (cu = NULL; !roots->source && !dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &die, NULL);) {
+	while (!roots->source && !dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &die, NULL)) {
 		folder = dwarf_formstring(dwarf_attr(&die, DW_AT_comp_dir, &attribute));
 		if (folder && !roots->build) {
 			char *path = tidy(folder);

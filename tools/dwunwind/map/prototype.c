@@ -37,11 +37,11 @@ Dwarf_Die dwu_origin(Dwarf_Die *die)
 /* The slot that holds @die, or the empty one where it belongs. */
 static struct dwu_memo_slot *memo_find(const struct dwu_memo *memo, const void *die)
 {
-	size_t i = (uintptr_t)die * 0x9e3779b97f4a7c15 >> 32;
+	size_t mask = memo->size - 1, i = (uintptr_t)die * 0x9e3779b97f4a7c15 >> 32 & mask;
 
-	while (memo->slots[i & (memo->size - 1)].die && memo->slots[i & (memo->size - 1)].die != die)
-		i++;
-	return &memo->slots[i & (memo->size - 1)];
+	while (memo->slots[i].die && memo->slots[i].die != die)
+		i = (i + 1) & mask;
+	return &memo->slots[i];
 }
 
 static struct dwu_memo_slot *memo_get(const struct dwu_memo *memo, const void *die)

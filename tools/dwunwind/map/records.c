@@ -40,9 +40,10 @@ static void empty(struct dwu_draft *draft)
 
 void dwu_put_draft(struct dwu_draft *draft, struct dwu_draft *tail)
 {
-	dwu_for_each(reference, &tail->references)
-		*dwu_append(&draft->references) =
-			(struct dwu_reference){ draft->bytes.count + reference->at, reference->to };
+	dwu_for_each(reference, &tail->references) {
+		reference->at += draft->bytes.count;
+		*dwu_append(&draft->references) = *reference;
+	}
 	dwu_put_bytes(draft, tail->bytes.at, tail->bytes.count);
 	empty(tail);
 }

@@ -16,8 +16,8 @@ struct dwu_reference {
 };
 
 struct dwu_draft {
-	DWU_ARRAY(u8) bytes;
-	DWU_ARRAY(struct dwu_reference) references;
+	DWU_DECLARE_ARRAY(u8, bytes);
+	DWU_DECLARE_ARRAY(struct dwu_reference, references);
 };
 
 struct dwu_record {
@@ -36,7 +36,7 @@ struct dwu_record {
 struct dwu_records {
 	struct dwu_record **buckets;
 	size_t nr_buckets;
-	DWU_ARRAY(struct dwu_record *) used;
+	DWU_DECLARE_ARRAY(struct dwu_record *, used);
 };
 
 static inline void dwu_put_u8(struct dwu_draft *draft, u8 byte)

@@ -54,10 +54,11 @@ static void put_row(struct writer *writer, u64 address, u32 owner, const struct 
 	struct dwu_draft *rows = &writer->unit->inner;
 	u32 entering[DWU_MAX_SCOPES], count = 0, left;
 
-	for (; instances[owner].depth >= writer->depth ||
-	       writer->scope[instances[owner].depth].instance != owner;
-	     owner = instances[owner].parent)
+	while (instances[owner].depth >= writer->depth ||
+	       writer->scope[instances[owner].depth].instance != owner) {
 		entering[count++] = owner;
+		owner = instances[owner].parent;
+	}
 	left = writer->depth - 1 - instances[owner].depth;
 
 	dwu_put_uleb(rows, (address - writer->address) << DWU_ROW_SHIFT |
@@ -84,7 +85,8 @@ static const u32 *paint_owners(struct dwu_unit *unit, struct dwu_extent span)
 	owners = dwu_extend(&unit->owners, span.high - span.low);
 	memset(owners, 0, unit->owners.count * sizeof(*owners));
 	dwu_for_each(part, &unit->extents) {
-		u64 address = max(part->extent.low, span.low), end = min(part->extent.high, span.high);
+		u64 address = max(part->extent.low, span.low);
+		u64 end = min(part->extent.high, span.high);
 		u32 instance = part->instance;
 
 		for (; address < end; address++)
@@ -102,10 +104,11 @@ static void put_rows(struct writer *writer, struct dwu_extent span, u64 describe
 {
 	struct dwu_unit *unit = writer->unit;
 	const u32 *owners = paint_owners(unit, span);
-	const struct dwu_line *line = dwu_last_up_to(&described_from, unit->lines.at,
-						     unit->lines.count, sizeof(*line), line_follows);
+	const struct dwu_line *line;
 	u64 address;
 
+	line = dwu_last_up_to(&described_from, unit->lines.at, unit->lines.count, sizeof(*line),
+			      line_follows);
 	for (address = span.low; address < span.high; address++) {
 		const typeof(*writer->scope) *top = &writer->scope[writer->depth - 1];
 		u32 owner = owners[address - span.low];

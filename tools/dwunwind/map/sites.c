@@ -82,7 +82,8 @@ static void read_argument(struct dwu_unit *unit, Dwarf_Die *die)
 	size_t count;
 
 	if (dwarf_attr(die, DW_AT_location, &attribute)) {
-		if (!dwarf_getlocation(&attribute, &ops, &count) && dwu_register_of(ops, count) >= 0)
+		if (!dwarf_getlocation(&attribute, &ops, &count) &&
+		    dwu_register_of(ops, count) >= 0)
 			pass(unit, dwu_register_of(ops, count), value);
 	} else if (dwarf_formref_die(either(die, DW_AT_call_parameter, DW_AT_abstract_origin,
 					    &attribute), &declared)) {

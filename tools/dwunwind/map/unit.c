@@ -12,7 +12,8 @@ const Elf64_Shdr *dwu_section_at(const struct dwu_unit *unit, u64 address)
 	const Elf64_Shdr *section;
 
 	for (section = elf->sections; section < elf->sections + elf->nr_sections; section++)
-		if ((section->sh_flags & SHF_ALLOC) && address - section->sh_addr < section->sh_size)
+		if ((section->sh_flags & SHF_ALLOC) &&
+		    address - section->sh_addr < section->sh_size)
 			return section;
 	return NULL;
 }
@@ -100,7 +101,8 @@ static u32 add_inlined(struct dwu_unit *unit, Dwarf_Die *die, u32 parent)
 	ptrdiff_t next = 0;
 
 	while ((next = dwarf_ranges(die, next, &base, &low, &high)) > 0)
-		*dwu_append(&unit->extents) = (struct dwu_instance_extent){ { low, high }, instance };
+		*dwu_append(&unit->extents) =
+			(struct dwu_instance_extent){ { low, high }, instance };
 	return instance;
 }
 

@@ -122,26 +122,26 @@ struct dwu_memo {
 struct dwu_unit {
 	struct dwu_builder *builder;
 	/* Results, which add up over the units of a batch. */
-	DWU_ARRAY(struct dwu_built_span) spans;
+	DWU_DECLARE_ARRAY(struct dwu_built_span, spans);
 	char *gap;
 	/* Of the current unit. */
 	Dwarf_Die die;
 	Dwarf_Files *file_table;
-	DWU_ARRAY(struct dwu_record *) files;
-	DWU_ARRAY(struct dwu_line) lines;
-	DWU_ARRAY(struct dwu_declared) declared;
+	DWU_DECLARE_ARRAY(struct dwu_record *, files);
+	DWU_DECLARE_ARRAY(struct dwu_line, lines);
+	DWU_DECLARE_ARRAY(struct dwu_declared, declared);
 	struct dwu_memo memo;
 	/* Of the current function. Instance 0 is its own code. */
 	struct dwu_formula frame_base;
-	DWU_ARRAY(struct dwu_instance) instances;
-	DWU_ARRAY(struct dwu_instance_extent) extents;
-	DWU_ARRAY(struct dwu_variable) variables;
-	DWU_ARRAY(struct dwu_piece) pieces;
-	DWU_ARRAY(struct dwu_call) calls;
+	DWU_DECLARE_ARRAY(struct dwu_instance, instances);
+	DWU_DECLARE_ARRAY(struct dwu_instance_extent, extents);
+	DWU_DECLARE_ARRAY(struct dwu_variable, variables);
+	DWU_DECLARE_ARRAY(struct dwu_piece, pieces);
+	DWU_DECLARE_ARRAY(struct dwu_call, calls);
 	struct dwu_draft passed;
 	/* Of the current span. */
-	DWU_ARRAY(u32) owners;
-	DWU_ARRAY(struct dwu_visit) visits;
+	DWU_DECLARE_ARRAY(u32, owners);
+	DWU_DECLARE_ARRAY(struct dwu_visit, visits);
 	/* Empty between uses. */
 	struct dwu_draft draft;
 	struct dwu_draft inner;
@@ -184,8 +184,5 @@ void dwu_add_span(struct dwu_unit *unit, struct dwu_extent extent, u64 described
 const Elf64_Shdr *dwu_section_at(const struct dwu_unit *unit, u64 address);
 void dwu_convert_unit(struct dwu_unit *unit, Dwarf_Die *die);
 void dwu_unit_free_scratch(struct dwu_unit *unit);
-
-#define dwu_for_each_child(child, parent) \
-	for (int end_ = dwarf_child(parent, child); !end_; end_ = dwarf_siblingof(child, child))
 
 #endif /* DWU_UNIT_H */

@@ -15,7 +15,7 @@ $(OUT)/$(1)/%.o: $(ROOT)/%.c
 
 $(FUZZERS:%=$(OUT)/$(1)/%): $(OUT)/$(1)/%: \
 		$(call objects,$(FUZZ_DIR)/%_fuzz.c $(FUZZ_SHARED),$(1))
-	clang-19 $(2) -fsanitize=fuzzer -Wl,--wrap=calloc -o $$@ $$^
+	clang-19 $(2) -fsanitize=fuzzer -Wl,--wrap=calloc -o $$@ $$^ -lz
 endef
 
 FUZZ_CHECKED := -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all

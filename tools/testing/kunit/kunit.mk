@@ -10,7 +10,7 @@ $(OUT)/kunit/%.o: $(ROOT)/%.c
 	$(CC) $(HOST_FLAGS) -I$(ROOT)/tools/testing/kunit -Og -g $(KUNIT_SANITIZE) -c -o $@ $<
 
 $(OUT)/kunit-host: $(call objects,$(KUNIT_SOURCES) $(PORTABLE),kunit)
-	$(CC) $(KUNIT_SANITIZE) -o $@ $^
+	$(CC) $(KUNIT_SANITIZE) -o $@ $^ -lz
 
 .PHONY: kunit
 kunit: $(OUT)/kunit-host

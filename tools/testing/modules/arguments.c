@@ -12,6 +12,15 @@ struct pair {
 	long second;
 };
 
+/* With all of these taken, a value outlives a call only on the stack. */
+#if defined(CONFIG_X86_64) && !defined(CONFIG_FRAME_POINTER)
+#define CALLEE_SAVED "rbx", "rbp", "r12", "r13", "r14", "r15"
+#elif defined(CONFIG_X86_64)
+#define CALLEE_SAVED "rbx", "r12", "r13", "r14", "r15"
+#else
+#define CALLEE_SAVED "x19", "x20", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28"
+#endif
+
 static long sink;
 
 static FRAME void warn_here(void)
@@ -32,16 +41,12 @@ static FRAME void keeps(long kept, long dead)
 	WRITE_ONCE(sink, kept);
 }
 
-static FRAME void escape(long *address)
-{
-	WRITE_ONCE(sink, *address);
-}
-
 static __always_inline void spills(long spilled)
 {
-	escape(&spilled);
+	asm volatile("" ::: CALLEE_SAVED);
 	keeps(opaque(111L), READ_ONCE(sink)); /* spills */
-	escape(&spilled);
+	asm volatile("" ::: CALLEE_SAVED);
+	WRITE_ONCE(sink, spilled);
 }
 
 /* Neither of these keeps its argument, so only the call two frames out can tell. */
@@ -104,7 +109,6 @@ static __always_inline void in_cold_part(long value)
 
 static FRAME void splits(long value)
 {
-	escape(&sink);
 	if (unlikely(READ_ONCE(sink) != 12345))
 		in_cold_part(value); /* splits */
 	WRITE_ONCE(sink, value);

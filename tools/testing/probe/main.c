@@ -19,7 +19,7 @@ static struct dwu_source source;
 static struct dwu_table *table;
 static struct dwu_step frames[MAX_FRAMES];
 static u32 nr_frames;
-static DWU_ARRAY(u64) stack;
+static DWU_DECLARE_ARRAY(u64, stack);
 
 static bool read_stack(const struct dwu_memory *memory, u64 address, u64 *value)
 {

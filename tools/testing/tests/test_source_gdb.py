@@ -29,8 +29,8 @@ def record(kernel, folder):
                       qemu_options=("-gdb", f"unix:{stub},server=on,wait=off"))
     with Guest(machine) as guest:
         guest.run(WORK)
-        run("timeout", "1200", "gdb-multiarch", "-nx", "-batch", "-iex", "set debuginfod enabled off",
-            "-iex", "set auto-load off", kernel.vmlinux, "-ex", f"target remote {stub}",
+        run("timeout", "1200", "gdb-multiarch", "-nx", "-batch", "-iex", "set auto-load off",
+            "-iex", "set debuginfod enabled off", kernel.vmlinux, "-ex", f"target remote {stub}",
             "-x", TESTING / "probe/sample_stacks.py",
             "-ex", f"python sample({STACKS}, {str(folder / 'stacks')!r})")
     return json.loads((folder / "stacks").read_text())

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* From an address to its function, the functions inlined there, and the line in each. */
-#ifndef DWU_SOURCE_PLACE_H
-#define DWU_SOURCE_PLACE_H
+#ifndef DWU_SOURCE_SPOT_H
+#define DWU_SOURCE_SPOT_H
 
 #include "source/map.h"
 
@@ -22,7 +22,7 @@ struct dwu_scope {
 };
 
 /* Too large for a crash's stack. @scope[0] is the real function; @offset is within @span. */
-struct dwu_place {
+struct dwu_spot {
 	const struct dwu_source *source;
 	struct dwu_map_span span;
 	u32 offset;
@@ -31,10 +31,10 @@ struct dwu_place {
 	struct dwu_scope scope[DWU_MAX_SCOPES];
 };
 
-bool dwu_place_find(struct dwu_place *place, const struct dwu_source *source, u64 address);
+bool dwu_spot_find(struct dwu_spot *spot, const struct dwu_source *source, u64 address);
 
-/* For walking all rows of @place->span. A fault shows as a failure of the span's cursor. */
-void dwu_place_rewind(struct dwu_place *place);
-u32 dwu_place_next_row(struct dwu_place *place);
+/* For walking all rows of @spot->span. A fault shows as a failure of the span's cursor. */
+void dwu_spot_rewind(struct dwu_spot *spot);
+u32 dwu_spot_next_row(struct dwu_spot *spot);
 
-#endif /* DWU_SOURCE_PLACE_H */
+#endif /* DWU_SOURCE_SPOT_H */
