@@ -28,8 +28,8 @@ bool dwu_ends_with(const char *text, const char *suffix);
 #define dwu_append(array) dwu_extend(array, 1)
 
 #define dwu_for_each(element, array) \
-	for (typeof(&*(array)->at) (element) = (array)->at; (element) < (array)->at + (array)->count; \
-	     (element)++)
+	for (typeof(&*(array)->at) (element) = (array)->at; \
+	     (element) < (array)->at + (array)->count; (element)++)
 
 #define dwu_for_each_child(child, parent) \
 	for (int end_ = dwarf_child(parent, child); !end_; end_ = dwarf_siblingof(child, child))

@@ -27,7 +27,9 @@ lint_checkpatch() {
 	local loops='^tools/dwunwind/util\.h$'
 	local helpers='^tools/testing/modules/.*\.[chS]$'
 
-	files '\.[chS]$' "^kunit/|$compat|$host|$helpers" | checkpatch || status=1
+	files '\.[chS]$' "^kunit/|$compat|$host|$helpers|$loops" | checkpatch || status=1
+	# A loop macro has to name its cursor more than once.
+	files "$loops" | checkpatch MACRO_ARG_REUSE || status=1
 	files "$compat" | checkpatch LINUX_VERSION_CODE,CONSTANT_COMPARISON,MACRO_ARG_REUSE || status=1
 	# Helper modules crash on purpose, and need attributes that the kernel's macros may drop.
 	files "$helpers" "$compat" |

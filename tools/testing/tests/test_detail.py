@@ -66,7 +66,7 @@ def test_values_come_from_registers_stack_and_callers(packed):
         at("relays_again", "relayed=444"),
     ], trace
     assert all(re.match(r"at [\w./-]+:\d+ \w+\(", frame.detail[-1]) for frame in trace.frames)
-    assert re.search(r"at fs/read_write\.c:\d+ vfs_write\(file=0xffff\w{12}, ", str(trace)), trace
+    assert re.search(r"at fs/read_write\.c:\d+ vfs_write\(file=0xff\w{14}, ", str(trace)), trace
 
 
 @pytest.mark.kernels(*SOME)
@@ -89,9 +89,9 @@ def test_types_and_hashing(packed):
     typed = (r"typed\(small=-5, flag=true, colour=COLOUR_GREEN, pair=\.\.\., callback=%s, "
              r"pointer=%s, large=1099511627776, ninth=-9, tenth=10\)")
     warning, dump = trace_of(packed, "types"), trace_of(packed, "dump")
-    assert re.search(typed % ("warn_here", r"0xffff\w{12}"), str(warning)), warning
+    assert re.search(typed % ("warn_here", r"0xff\w{14}"), str(warning)), warning
     assert re.search(typed % ("dump_here", r"(00000000\w{8}|\(_+ptrval_+\))"), str(dump)), dump
-    assert not re.search(r"=(0xffff\w{12}|184\d{17}|-\d{9})", str(dump)), dump
+    assert not re.search(r"=(0xff\w{14}|184\d{17}|-\d{9})", str(dump)), dump
 
 
 @pytest.mark.kernels(*ONE)
