@@ -11,7 +11,7 @@ packages=(
 if [ "$1" = test ]; then
 	packages+=(
 		bc bison flex libssl-dev zstd git g++-aarch64-linux-gnu clang-19 lld-19 llvm-19
-		libclang-rt-19-dev elfutils gdb-multiarch debuginfod dwz bpftool
+		libclang-rt-19-dev elfutils gdb-multiarch libdebuginfod1 dwz bpftool
 		python3-pytest python3-pytest-xdist shellcheck flake8 mypy
 	)
 fi

@@ -4,7 +4,7 @@
 set -euo pipefail
 
 samples=$(realpath "$(dirname "$0")/../oracle/samples")
-mkdir -p "$1"/{elf,table,walk,scratch}
+mkdir -p "$1"/{elf,source,table,walk,scratch}
 cd "$1"
 
 # Print the 16 bytes of table_fuzz.c's header, for a .debug_frame of $1 bytes.
@@ -35,6 +35,8 @@ for arch in x86_64 aarch64; do
 	ld.lld-19 -N --build-id -e 0 -o "elf/linked-$arch" "elf/nested-$arch.o"
 	llvm-objcopy-19 --compress-debug-sections "elf/debug-$arch.o" "elf/zlib-$arch.o"
 done
+
+cp "$samples/../../probe/samples/version-1.pack" source/
 
 # Any bytes are a walk. These give every field a small value.
 for byte in '\001' '\021' '\040'; do

@@ -6,7 +6,7 @@ import shutil
 import sys
 import textwrap
 
-from . import build, traces
+from . import build, packs, traces
 from .guest import Guest, Machine
 from .host import progress
 from .kernels import KERNELS
@@ -37,10 +37,14 @@ def main() -> None:
     kernel.fetch()
     progress(f"building dwunwind.ko and the sample driver for {kernel.release}")
     modules = build.dwunwind(kernel), build.helper(kernel, "demo")
+    progress("making packs of the kernel's and the driver's debug info")
+    made = packs.kernel_pack(kernel), packs.pack_of(modules[1])
     progress("booting Debian's kernel in QEMU")
     with Guest(Machine(kernel)) as guest:
         for module in modules:
             guest.put(module, f"/tmp/{module.name}")
+        for pack in made:
+            guest.put(pack, f"/var/lib/dwunwind/{pack.name}")
         progress("crashing the driver, loading dwunwind, and crashing it again")
         before = guest.run(f"insmod /tmp/demo.ko; {CRASH}").log
         after = guest.run(f"rmmod demo; insmod /tmp/dwunwind.ko; insmod /tmp/demo.ko; {CRASH}").log

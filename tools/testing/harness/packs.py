@@ -24,7 +24,18 @@ class Activation:
 
 
 def build_id(file: Path) -> str:
-    return str(re.findall(r"Build ID: (\w+)", run("eu-readelf", "-n", file))[0])
+    return str(re.findall(r"Build ID: (\w+)", run("readelf", "-n", file))[0])
+
+
+def code_sections(pack: Path) -> dict[str, range]:
+    rows = re.findall(r"\] (\S+) +NOBITS +(\w+) \w+ (\w+) \w+ +W?AX", run("readelf", "-SW", pack))
+    return {name: range(int(start, 16), int(start, 16) + int(size, 16))
+            for name, start, size in rows}
+
+
+def contents(pack: Path, section: str) -> bytes:
+    offset, size = re.findall(rf" {section} +\w+ +\w+ (\w+) (\w+)", run("readelf", "-SW", pack))[0]
+    return pack.read_bytes()[int(offset, 16):][:int(size, 16)]
 
 
 def pack_of(file: Path) -> Path:

@@ -22,6 +22,9 @@ def arguments(frame):
     block = frame.block()
     while not block.function:
         block = block.superblock
+    # From an inline frame, gdb 13 works out entry values with the wrong frame's registers.
+    while frame.type() == gdb.INLINE_FRAME:
+        frame = frame.older()
     for symbol in block:
         if symbol.is_argument and symbol.type.strip_typedefs().code in SCALARS:
             try:

@@ -132,7 +132,7 @@ def resealed(pack):
 def test_a_bad_pack_is_refused_and_the_cfi_comes_from_the_module(packed):
     path = helper_pack(packed.kernel)
     pack = path.read_bytes()
-    spans = int(re.search(r"\.dwu\.spans +\w+ +\w+ (\w+)", run("readelf", "-SW", path))[1], 16)
+    spans = pack.index(packs.contents(path, ".dwu.spans"))
     garbled = pack[:spans] + b"\x7f" * 8 + pack[spans + 8:]
     packed.put(build.helper(packed.kernel, "known_args"), "/tmp/known_args.ko")
     for bad, reason in ((garbled, "its checksum is wrong"),

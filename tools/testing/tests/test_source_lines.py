@@ -17,11 +17,6 @@ from harness.host import run
 ADDRESSES = int(os.environ.get("ADDRESSES", 2000))
 
 
-def code_sections(pack):
-    rows = re.findall(r"\] (\S+) +NOBITS +(\w+) \w+ (\w+) \w+ +W?AX", run("readelf", "-SW", pack))
-    return {name: (int(start, 16), int(size, 16)) for name, start, size in rows}
-
-
 def sample(file, count):
     """Random bytes of the functions in the symbol table."""
     rows = re.findall(r"^(\w+) (\w+) [TtW] (?!__pfx_)", run("llvm-nm-19", "-nS", file), re.M)
@@ -34,8 +29,8 @@ def sample(file, count):
 def link(module, pack, output):
     """Give a module the addresses of its pack, with a linker that knows nothing of ours."""
     script = output.with_suffix(".lds")
-    places = "".join(f"{name} {start:#x} : {{ *({name}) }}\n"
-                     for name, (start, _) in code_sections(pack).items())
+    places = "".join(f"{name} {code.start:#x} : {{ *({name}) }}\n"
+                     for name, code in packs.code_sections(pack).items())
     script.write_text(f"SECTIONS {{ {places} . = 0x10000000; .rest : {{ *(.rodata* .data*) }} }}")
     run("ld.lld-19", "--noinhibit-exec", "--unresolved-symbols=ignore-all", "--no-relax", "-e0",
         "-T", script, module, "-o", output)
