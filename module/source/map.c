@@ -21,7 +21,7 @@ const struct dwu_index_entry *dwu_source_index(const struct dwu_source *source, 
 const struct dwu_export *dwu_source_exports(const struct dwu_source *source, size_t *count)
 {
 	*count = source->part[DWU_EXPORTS].size / sizeof(struct dwu_export);
-	return (const void *)source->part[DWU_EXPORTS].bytes;
+	return (const void *)dwu_source_at(source, DWU_EXPORTS, 0).pos;
 }
 
 const char *dwu_source_string(const struct dwu_source *source, u32 offset)

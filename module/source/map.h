@@ -44,7 +44,8 @@ struct dwu_parameter {
 static inline struct dwu_cursor dwu_source_at(const struct dwu_source *source, enum dwu_part part,
 					      u64 offset)
 {
-	struct dwu_cursor cursor = dwu_cursor(source->part[part].bytes, source->part[part].size);
+	const void *bytes = source->part[part].bytes;
+	struct dwu_cursor cursor = dwu_cursor(bytes ?: "", source->part[part].size);
 
 	dwu_take(&cursor, offset);
 	return cursor;
