@@ -35,4 +35,29 @@
 #define dwu_strip_kernel_pac(address)	ptrauth_strip_insn_pac(address)
 #endif
 
+/* 6.4 gave the kernel's workers within a process a flag beside that of io_uring's. */
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 4, 0)
+#define DWU_PF_NO_USER_CODE	(PF_KTHREAD | PF_IO_WORKER | PF_USER_WORKER)
+#else
+#define DWU_PF_NO_USER_CODE	(PF_KTHREAD | PF_IO_WORKER)
+#endif
+
+/* 6.5 dropped the array of VMAs. */
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 5, 0)
+#define dwu_get_user_page(mm, address, flags, page, locked) \
+	get_user_pages_remote(mm, address, 1, flags, page, locked)
+#else
+#define dwu_get_user_page(mm, address, flags, page, locked) \
+	get_user_pages_remote(mm, address, 1, flags, page, NULL, locked)
+#endif
+
+/* 6.7 hid an inode's times, and moved the path by which a file of an overlay was opened. */
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 7, 0)
+#define dwu_inode_mtime(inode)		inode_get_mtime(inode)
+#define dwu_file_user_path(file)	file_user_path(file)
+#else
+#define dwu_inode_mtime(inode)		((inode)->i_mtime)
+#define dwu_file_user_path(file)	(&(file)->f_path)
+#endif
+
 #endif /* DWU_COMPAT_H */

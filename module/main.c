@@ -3,6 +3,7 @@
 
 #include <linux/module.h>
 
+#include "crashes/follow.h"
 #include "crashes/ring.h"
 #include "dump.h"
 #include "hook.h"
@@ -10,6 +11,7 @@
 #include "proc/proc.h"
 #include "proc/visit.h"
 #include "trace/stacks.h"
+#include "user/errand.h"
 
 /* Each needs only those before it. */
 static const struct {
@@ -19,6 +21,8 @@ static const struct {
 	{ dwu_stacks_init, dwu_stacks_exit },
 	{ dwu_objects_init, dwu_objects_exit },
 	{ dwu_crashes_init, dwu_crashes_exit },
+	{ dwu_errands_init, dwu_errands_exit },
+	{ dwu_follow_init, dwu_follow_exit },
 	{ dwu_dump_init, dwu_dump_exit },
 	{ dwu_hook_init, dwu_hook_exit },
 	{ dwu_visits_init, dwu_visits_exit },

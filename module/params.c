@@ -57,6 +57,10 @@ static struct choice stock = { .words = { "auto", "always" }, .expected = "auto 
 module_param_cb(stock, &choice_ops, &stock, 0644);
 MODULE_PARM_DESC(stock, "When the kernel prints its own trace as well: auto (default) or always");
 
+static bool user = true;
+module_param(user, bool, 0644);
+MODULE_PARM_DESC(user, "Follow an Oops or a WARN with the task's user frames (default: 1)");
+
 static bool scan;
 module_param(scan, bool, 0644);
 MODULE_PARM_DESC(scan, "Scan the stack for return addresses when all else fails (default: 0)");
@@ -69,6 +73,11 @@ enum dwu_detail dwu_param_detail(void)
 bool dwu_param_stock_always(void)
 {
 	return READ_ONCE(stock.value);
+}
+
+bool dwu_param_user(void)
+{
+	return READ_ONCE(user);
 }
 
 bool dwu_param_scan(void)

@@ -13,6 +13,7 @@ enum dwu_detail {
 
 enum dwu_detail dwu_param_detail(void);
 bool dwu_param_stock_always(void);
+bool dwu_param_user(void);
 bool dwu_param_scan(void);
 
 /* Return a copy for kfree(), or NULL for want of memory. May sleep. */

@@ -4,6 +4,7 @@
 #include <linux/module.h>
 #include <linux/sched/clock.h>
 
+#include "crashes/follow.h"
 #include "crashes/ring.h"
 
 static struct dwu_crash *ring;
@@ -46,6 +47,7 @@ void dwu_crashes_record(const struct dwu_trace *trace, const struct dwu_origin *
 		fill(&ring[slot], number, trace, is_oops);
 		clear_bit_unlock(slot, &being_written);
 	}
+	dwu_follow_crash(number, is_oops);
 }
 
 unsigned long dwu_crashes_latest(void)
@@ -151,7 +153,7 @@ unsigned long dwu_code_generation(void)
 
 size_t dwu_crashes_bytes(void)
 {
-	return DWU_KEPT_CRASHES * sizeof(*ring);
+	return DWU_KEPT_CRASHES * sizeof(*ring) + dwu_follow_bytes();
 }
 
 int dwu_crashes_init(void)

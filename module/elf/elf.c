@@ -9,7 +9,12 @@
 /* Above the offsets into debug sections, and low enough for 32-bit relocations. */
 #define RELOCATABLE_BASE	0x40000000
 
-static int read_bytes(struct dwu_elf *elf, u64 offset, u64 size, struct dwu_bytes *bytes)
+static unsigned long largest_part(const struct dwu_elf *elf)
+{
+	return elf->file->largest_part ?: DWU_MAX_SECTION_BYTES;
+}
+
+int dwu_elf_read_at(struct dwu_elf *elf, u64 offset, u64 size, struct dwu_bytes *bytes)
 {
 	const struct dwu_file *file = elf->file;
 	int err;
@@ -17,9 +22,9 @@ static int read_bytes(struct dwu_elf *elf, u64 offset, u64 size, struct dwu_byte
 	*bytes = (struct dwu_bytes){};
 	if (offset > file->size || size > file->size - offset)
 		return dwu_fail(elf->error, -EINVAL, "it is cut short");
-	if (size > DWU_MAX_SECTION_BYTES)
+	if (size > largest_part(elf))
 		return dwu_fail(elf->error, -E2BIG, "a section is larger than %lu MiB",
-				DWU_MAX_SECTION_BYTES >> 20);
+				largest_part(elf) >> 20);
 	bytes->data = dwu_alloc(size + 1, 1);
 	if (!bytes->data)
 		return dwu_out_of_memory(elf->error);
@@ -45,9 +50,9 @@ static int inflate_section(struct dwu_elf *elf, const struct dwu_bytes *packed,
 
 	if (method != DWU_ZLIB && method != DWU_ZSTD)
 		return dwu_fail(elf->error, -EINVAL, "a section has an unknown compression");
-	if (size > DWU_MAX_SECTION_BYTES)
+	if (size > largest_part(elf))
 		return dwu_fail(elf->error, -E2BIG, "a section inflates to more than %lu MiB",
-				DWU_MAX_SECTION_BYTES >> 20);
+				largest_part(elf) >> 20);
 	data = dwu_alloc(size + 1, 1);
 	if (!data)
 		return dwu_out_of_memory(elf->error);
@@ -70,9 +75,9 @@ int dwu_elf_read(struct dwu_elf *elf, const Elf64_Shdr *section, struct dwu_byte
 	int err;
 
 	if (!(section->sh_flags & SECTION_COMPRESSED))
-		return read_bytes(elf, section->sh_offset, section->sh_size, bytes);
+		return dwu_elf_read_at(elf, section->sh_offset, section->sh_size, bytes);
 	*bytes = (struct dwu_bytes){};
-	err = read_bytes(elf, section->sh_offset, section->sh_size, &packed) ?:
+	err = dwu_elf_read_at(elf, section->sh_offset, section->sh_size, &packed) ?:
 	      inflate_section(elf, &packed, bytes);
 	kvfree(packed.data);
 	return err;
@@ -115,14 +120,15 @@ int dwu_elf_open(struct dwu_elf *elf, const struct dwu_file *file, const struct 
 	int err;
 
 	*elf = (struct dwu_elf){ .file = file, .abi = abi, .error = error };
-	err = read_bytes(elf, 0, sizeof(header), &bytes);
+	err = dwu_elf_read_at(elf, 0, sizeof(header), &bytes);
 	if (err)
 		return err;
 	memcpy(&header, bytes.data, sizeof(header));
 	kvfree(bytes.data);
+	elf->header = header;
 
 	err = check_header(elf, &header) ?:
-	      read_bytes(elf, header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr), &bytes);
+	      dwu_elf_read_at(elf, header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr), &bytes);
 	if (err)
 		return err;
 	elf->sections = bytes.data;
@@ -151,6 +157,20 @@ const Elf64_Shdr *dwu_elf_find(const struct dwu_elf *elf, const char *name)
 	return NULL;
 }
 
+int dwu_elf_read_symbols(struct dwu_elf *elf, const Elf64_Shdr *section,
+			 struct dwu_symbols *symbols)
+{
+	int err;
+
+	if (!section || section->sh_link >= elf->nr_sections)
+		return dwu_fail(elf->error, -ENODATA, "it has no symbol table");
+	err = dwu_elf_read(elf, section, &symbols->table) ?:
+	      dwu_elf_read(elf, &elf->sections[section->sh_link], &symbols->names);
+	if (err)
+		dwu_symbols_free(symbols);
+	return err;
+}
+
 int dwu_elf_load_symbols(struct dwu_elf *elf)
 {
 	const Elf64_Shdr *section = dwu_elf_find(elf, ".symtab");
@@ -161,14 +181,9 @@ int dwu_elf_load_symbols(struct dwu_elf *elf)
 
 	if (symbols->names.data)
 		return 0;
-	if (!section || section->sh_link >= elf->nr_sections)
-		return dwu_fail(elf->error, -ENODATA, "it has no symbol table");
-	err = dwu_elf_read(elf, section, &symbols->table) ?:
-	      dwu_elf_read(elf, &elf->sections[section->sh_link], &symbols->names);
-	if (err) {
-		dwu_symbols_free(symbols);
+	err = dwu_elf_read_symbols(elf, section, symbols);
+	if (err)
 		return err;
-	}
 	all = symbols->table.data;
 	for (i = 0; elf->relocatable && i < dwu_nr_symbols(symbols); i++)
 		if (all[i].st_shndx < elf->nr_sections)

@@ -22,12 +22,14 @@ enum dwu_compression {
  * @read: fetch exactly @size bytes; return 0 or a negative errno
  * @inflate: fill exactly @size bytes from @packed; return the same, with
  *	-EOPNOTSUPP for a method that is not available
+ * @largest_part: if set, a lower limit than DWU_MAX_SECTION_BYTES
  */
 struct dwu_file {
 	u64 size;
 	int (*read)(const struct dwu_file *file, u64 offset, void *to, size_t size);
 	int (*inflate)(enum dwu_compression method, struct dwu_cursor packed, void *to,
 		       size_t size);
+	u32 largest_part;
 };
 
 /* For kvfree(). A NUL follows the last byte, so a string in it always ends. */
@@ -54,6 +56,7 @@ struct dwu_elf {
 	const struct dwu_file *file;
 	const struct dwu_abi *abi;
 	struct dwu_error *error;
+	Elf64_Ehdr header;
 	bool relocatable;
 	u32 nr_sections;
 	Elf64_Shdr *sections;
@@ -66,9 +69,15 @@ int dwu_elf_open(struct dwu_elf *elf, const struct dwu_file *file, const struct 
 		 struct dwu_error *error);
 void dwu_elf_close(struct dwu_elf *elf);
 
+int dwu_elf_read_at(struct dwu_elf *elf, u64 offset, u64 size, struct dwu_bytes *bytes);
+
 /* Read and inflate @section, an element of @elf->sections. */
 int dwu_elf_read(struct dwu_elf *elf, const Elf64_Shdr *section, struct dwu_bytes *bytes);
 int dwu_elf_relocate(struct dwu_elf *elf, const Elf64_Shdr *section, struct dwu_bytes *bytes);
+
+/* Fill in the empty @symbols from @section, which may be NULL. */
+int dwu_elf_read_symbols(struct dwu_elf *elf, const Elf64_Shdr *section,
+			 struct dwu_symbols *symbols);
 
 /* Fill in @elf->symbols from .symtab, unless that is done. */
 int dwu_elf_load_symbols(struct dwu_elf *elf);

@@ -7,7 +7,9 @@
 #include "proc/visit.h"
 #include "trace/sleep.h"
 
-#define MAX_ATTEMPTS 32
+#define MAX_ATTEMPTS	32
+/* How much stack to copy with interrupts off, until a walk has shown that it needs more. */
+#define FIRST_BLOCKS	8
 
 /*
  * The trace starts in the handler of our own interrupt. Start it again from what that
@@ -26,6 +28,21 @@ static void leave_out_interrupt(struct dwu_moment *moment)
 	moment->in_user_space = trace->user_regs;
 }
 
+static void take_user_side(struct dwu_moment *moment, unsigned long switches)
+{
+	struct dwu_snapshot *snapshot = &moment->snapshot;
+
+	snapshot->task = moment->task;
+	snapshot->switches = switches;
+	snapshot->stillness = moment->task == current ? DWU_STILL : DWU_ASLEEP;
+	snapshot->blocks = moment->blocks;
+	snapshot->capacity = DWU_MOMENT_BLOCKS;
+	moment->has_user_side = dwu_snapshot_start(snapshot, moment->task);
+	if (moment->has_user_side && moment->task == current && in_hardirq())
+		dwu_snapshot_copy_current(snapshot, snapshot->missed ? DWU_MOMENT_BLOCKS * 3 / 4 :
+								       FIRST_BLOCKS);
+}
+
 /* Needs preemption off. */
 static void take(void *argument)
 {
@@ -38,7 +55,11 @@ static void take(void *argument)
 	dwu_trace_take(&moment->trace, &moment->walker, &origin);
 	if (origin.task == current && in_hardirq())
 		leave_out_interrupt(moment);
-	if (origin.task != current && dwu_has_run(origin.task, switches)) {
+	take_user_side(moment, switches);
+	/* It may have left its CPU since the walk saw it there. */
+	if (origin.task != current &&
+	    (moment->trace.stop == DWU_STOP_RUNNING || dwu_has_run(origin.task, switches))) {
+		moment->has_user_side = false;
 		moment->trace.stop = DWU_STOP_RUNNING;
 		moment->trace.nr_frames = 0;
 	}

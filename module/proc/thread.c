@@ -1,17 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Takes a thread's trace, and prints it under a heading. */
 
+#include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 
 #include "crashes/ring.h"
 #include "proc/thread.h"
 #include "report/escape.h"
+#include "report/user.h"
 
-#define MAX_NAMES 4096
+#define MAX_NAMES	4096
+#define MAX_ATTEMPTS	8
 
 void dwu_thread_printer_init(struct dwu_thread_printer *printer)
 {
+	dwu_user_tracer_init(&printer->user);
 	dwu_names_init(&printer->names);
 	printer->report.trace = &printer->moment.trace;
 	printer->report.names = &printer->names;
@@ -19,6 +23,7 @@ void dwu_thread_printer_init(struct dwu_thread_printer *printer)
 
 void dwu_thread_printer_destroy(struct dwu_thread_printer *printer)
 {
+	dwu_user_tracer_destroy(&printer->user);
 	dwu_names_clear(&printer->names);
 }
 
@@ -62,6 +67,31 @@ static void print_kernel_frames(struct dwu_thread_printer *printer, struct seq_f
 	dwu_reader_print(file, &printer->report);
 }
 
+/* If the thread runs on too soon, start again with what that has shown of its stack. */
+static void take_both_sides(struct dwu_thread_printer *printer, struct task_struct *task)
+{
+	struct dwu_snapshot *snapshot = &printer->moment.snapshot;
+	unsigned int attempts = 0;
+	bool again;
+
+	snapshot->missed = 0;
+	do {
+		snapshot->mm = get_task_mm(task);
+		dwu_moment_take(&printer->moment, task);
+		if (printer->moment.has_user_side) {
+			dwu_user_trace_take(&printer->user, snapshot);
+			again = printer->user.trace.stop == DWU_STOP_RAN_ON &&
+				!printer->user.remote.trouble && printer->user.space.budget >= 0;
+		} else {
+			/* It has just become another program. */
+			again = snapshot->mm && snapshot->mm != READ_ONCE(task->mm);
+		}
+		/* The last user takes the lock, and may wait for files. */
+		if (snapshot->mm)
+			mmput_async(snapshot->mm);
+	} while (again && ++attempts < MAX_ATTEMPTS && !fatal_signal_pending(current));
+}
+
 static int print_task(struct dwu_thread_printer *printer, struct seq_file *file,
 		      struct task_struct *task, char only_state)
 {
@@ -70,12 +100,15 @@ static int print_task(struct dwu_thread_printer *printer, struct seq_file *file,
 
 	if (!id || !process)
 		return -ESRCH;
-	dwu_moment_take(moment, task);
+	take_both_sides(printer, task);
 	if (only_state && moment->state != only_state)
 		return 0;
 	print_heading(file, moment, id, process);
 	if (!moment->in_user_space)
 		print_kernel_frames(printer, file);
+	printer->report.file = file;
+	if (moment->has_user_side)
+		dwu_report_user(&printer->report, &printer->user.trace);
 	seq_putc(file, '\n');
 	return 0;
 }

@@ -6,10 +6,12 @@
 #include "proc/moment.h"
 #include "proc/reader.h"
 #include "report/names.h"
+#include "user/tracer.h"
 
 /* Scratch space and caches for all the threads that are read through one descriptor. */
 struct dwu_thread_printer {
 	struct dwu_moment moment;
+	struct dwu_user_tracer user;
 	struct dwu_report report;
 	struct dwu_names names;
 	unsigned long code_generation;

@@ -15,17 +15,17 @@
 #define LONGEST_CYCLE		32
 #define FEWEST_FOLDED		8
 
+static const char *const method_names[DWU_NR_METHODS] = {
+	[DWU_BY_CFI] = "cfi",
+	[DWU_BY_ORC] = "orc",
+	[DWU_BY_FRAME_POINTER] = "fp",
+	[DWU_BY_LEAF] = "leaf",
+	[DWU_BY_SCAN] = "scan",
+};
+
 const char *dwu_method_name(enum dwu_method method)
 {
-	static const char *const names[DWU_NR_METHODS] = {
-		[DWU_BY_CFI] = "cfi",
-		[DWU_BY_ORC] = "orc",
-		[DWU_BY_FRAME_POINTER] = "fp",
-		[DWU_BY_LEAF] = "leaf",
-		[DWU_BY_SCAN] = "scan",
-	};
-
-	return names[method];
+	return method_names[method];
 }
 
 void dwu_report_line(struct dwu_report *report, const char *format, ...)
@@ -39,7 +39,8 @@ void dwu_report_line(struct dwu_report *report, const char *format, ...)
 	if (report->measuring)
 		return;
 	if (report->file) {
-		seq_printf(report->file, "%s\n", report->line);
+		seq_puts(report->file, report->line);
+		seq_putc(report->file, '\n');
 	} else {
 		touch_nmi_watchdog();
 		_printk("%s%s\n", report->level, report->line);
@@ -154,23 +155,35 @@ static void print_frames(struct dwu_report *report)
 	dwu_arch_report_stack(report, stack, true);
 }
 
+void dwu_report_outcome(struct dwu_report *report, enum dwu_stop stop,
+			const unsigned int *by_method, const char *const *names,
+			unsigned int nr_methods)
+{
+	unsigned int sure = 0, i;
+	size_t length = 0;
+	char counts[80];
+
+	for (i = 0; i < nr_methods; i++) {
+		sure += by_method[i];
+		if (by_method[i])
+			length += scnprintf(counts + length, sizeof(counts) - length, "%s%u %s",
+					    length ? ", " : "", by_method[i], names[i]);
+	}
+	if (stop == DWU_COMPLETE)
+		dwu_report_line(report, "dwunwind: complete, %u frames (%s)", sure, counts);
+	else
+		dwu_report_line(report, "dwunwind: stopped after %u frames: %s", sure,
+				dwu_stop_reason(stop));
+}
+
 static void print_outcome(struct dwu_report *report)
 {
 	const struct dwu_trace *trace = report->trace;
-	unsigned int by_method[DWU_NR_METHODS] = {}, sure, i;
-	size_t length = 0;
-	char counts[64];
+	unsigned int by_method[DWU_NR_METHODS] = {}, i;
 
-	for (sure = 0; sure < trace->nr_frames && !trace->frames[sure].guess; sure++)
-		by_method[trace->frames[sure].method]++;
-	if (trace->stop != DWU_COMPLETE)
-		return dwu_report_line(report, "dwunwind: stopped after %u frames: %s", sure,
-				       dwu_stop_reason(trace->stop));
-	for (i = 0; i < DWU_NR_METHODS; i++)
-		if (by_method[i])
-			length += scnprintf(counts + length, sizeof(counts) - length, "%s%u %s",
-					    length ? ", " : "", by_method[i], dwu_method_name(i));
-	dwu_report_line(report, "dwunwind: complete, %u frames (%s)", sure, counts);
+	for (i = 0; i < trace->nr_frames && !trace->frames[i].guess; i++)
+		by_method[trace->frames[i].method]++;
+	dwu_report_outcome(report, trace->stop, by_method, method_names, DWU_NR_METHODS);
 }
 
 void dwu_report_print(struct dwu_report *report)

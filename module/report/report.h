@@ -47,6 +47,11 @@ void dwu_report_print(struct dwu_report *report);
 /* For the parts of a report: print one line, given without its newline. */
 __printf(2, 3) void dwu_report_line(struct dwu_report *report, const char *format, ...);
 
+/* Print the last line, from how many frames each of the methods called @names has unwound. */
+void dwu_report_outcome(struct dwu_report *report, enum dwu_stop stop,
+			const unsigned int *by_method, const char *const *names,
+			unsigned int nr_methods);
+
 /* Print the indented lines under the frame at @index. Runs twice for it: first to measure. */
 void dwu_report_detail(struct dwu_report *report, unsigned int index);
 

@@ -6,7 +6,7 @@
 static const struct {
 	const char *name;
 	const char *reason;
-} stops[DWU_NR_STOPS] = {
+} stops[] = {
 	[DWU_GO_ON] = { "unfinished", "the walk is not finished" },
 	[DWU_COMPLETE] = { "complete", "the stack ends here" },
 	[DWU_STOP_REFUSED] = { "refused", "the CFI of this code could not be interpreted" },
@@ -20,6 +20,13 @@ static const struct {
 	[DWU_STOP_RUNNING] = { "running", "the task is running on another CPU" },
 	[DWU_STOP_NO_STACK] = { "no_stack", "the task has exited" },
 	[DWU_STOP_UNCONFIRMED] = { "unconfirmed", "the kernel's own unwinder finds other frames" },
+	[DWU_STOP_COMPAT] = { "compat", "the task runs 32-bit code" },
+	[DWU_STOP_NO_CALL] = { "no_call", "the return address does not follow a call" },
+	[DWU_STOP_RAN_ON] = { "ran_on", "the task ran on before the rest of its stack was read" },
+	[DWU_STOP_LOCKED] = { "locked", "the task's address space is locked" },
+	[DWU_STOP_STALLED] = { "stalled", "a file system or swap device does not answer" },
+	[DWU_STOP_UNREADABLE] = { "unreadable", "the file of the next frame could not be read" },
+	[DWU_STOP_BUDGET] = { "budget", "the limit on work or memory for one trace is reached" },
 };
 
 const char *dwu_stop_name(enum dwu_stop stop)

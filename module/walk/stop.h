@@ -17,7 +17,15 @@ enum dwu_stop {
 	DWU_STOP_RUNNING,
 	DWU_STOP_NO_STACK,
 	DWU_STOP_UNCONFIRMED,
-	DWU_NR_STOPS
+	DWU_NR_STOPS,
+	/* These end only walks of user space. */
+	DWU_STOP_COMPAT = DWU_NR_STOPS,
+	DWU_STOP_NO_CALL,
+	DWU_STOP_RAN_ON,
+	DWU_STOP_LOCKED,
+	DWU_STOP_STALLED,
+	DWU_STOP_UNREADABLE,
+	DWU_STOP_BUDGET,
 };
 
 /* A word for counters and programs, and a phrase for people. */

@@ -39,5 +39,8 @@ def with_files(machine: Machine, script: str = "") -> Guest:
 
 
 def loaded(machine: Machine) -> Guest:
-    """The same, with dwunwind and then victim loaded."""
-    return with_files(machine, "insmod /tmp/dwunwind.ko; insmod /tmp/victim.ko")
+    """
+    The same, with dwunwind and then victim loaded. User frames are off until a test
+    asks for them: they come late, and would land in the log of its next step.
+    """
+    return with_files(machine, "insmod /tmp/dwunwind.ko user=0; insmod /tmp/victim.ko")

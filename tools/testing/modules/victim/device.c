@@ -24,9 +24,17 @@ static ssize_t victim_write(struct file *file, const char __user *text, size_t s
 	return context(&request) ?: size;
 }
 
+/* Sleeps until it is killed, holding the lock of its caller's address space for writing. */
+static int victim_mmap(struct file *file, struct vm_area_struct *vma)
+{
+	schedule_timeout_killable(MAX_SCHEDULE_TIMEOUT);
+	return -EINTR;
+}
+
 static const struct file_operations victim_operations = {
 	.owner = THIS_MODULE,
 	.write = victim_write,
+	.mmap = victim_mmap,
 };
 
 static struct miscdevice victim_device = {
