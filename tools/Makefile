@@ -9,8 +9,8 @@ HOST_FLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter -Wno-
 	-Wno-missing-field-initializers \
 	-I$(ROOT) -I$(ROOT)/module -I$(ROOT)/tools/include -MMD -MP
 
-PORTABLE := $(wildcard $(patsubst %,$(ROOT)/module/%/*.c,dwarf elf source table walk) \
-	$(ROOT)/arch/*/abi.c)
+PORTABLE := $(wildcard $(patsubst %,$(ROOT)/module/%/*.c,dwarf elf program source table walk) \
+	$(ROOT)/arch/*/*abi.c $(ROOT)/arch/*/user_decode.c)
 
 # $(call objects,SOURCES[,VARIANT])
 objects = $(patsubst $(ROOT)/%.c,$(OUT)/$(or $(2),obj)/%.o,$(1))

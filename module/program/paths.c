@@ -7,7 +7,7 @@
 
 #include "program/paths.h"
 
-#define INSTRUCTION_COST 256
+#define INSTRUCTION_COST 512
 
 static bool same_place(struct dwu_place a, struct dwu_place b)
 {
@@ -117,26 +117,39 @@ static bool make_rule(struct dwu_paths *paths)
 	return rule->cfa.how == DWU_IS && path->regs[rule->return_reg].how != DWU_UNDEFINED;
 }
 
-/* Return false if that place was reached before, or too many were. */
-static bool is_new_target(struct dwu_paths *paths, u64 target)
+/*
+ * Return false if the path has come to where one has been with the same stack pointer.
+ * The table holds hashes, and is never more than half full.
+ */
+static bool visit(struct dwu_paths *paths)
 {
-	unsigned int i;
+	const struct dwu_path *path = &paths->path;
+	u64 key = path->pc ^ (u64)path->regs[paths->abi->base->sp].offset << 40;
+	u32 hash = key * 0x9e3779b97f4a7c15 >> 32 ?: 1, slot;
 
-	for (i = 0; i < paths->nr_targets; i++)
-		if (paths->targets[i] == target)
+	for (slot = hash; paths->visited[slot %= ARRAY_SIZE(paths->visited)]; slot++)
+		if (paths->visited[slot] == hash)
 			return false;
-	if (i == DWU_MAX_JUMPS)
-		return false;
-	paths->targets[paths->nr_targets++] = target;
+	paths->visited[slot] = hash;
 	return true;
 }
 
+static struct dwu_path *fork_at(struct dwu_paths *paths, unsigned int index)
+{
+	return &paths->forks[(paths->first_fork + index) % DWU_MAX_FORKS];
+}
+
+/* With no room the oldest goes, which is the furthest from the function's end. */
 static void fork_path(struct dwu_paths *paths, u64 target)
 {
-	if (paths->nr_forks < DWU_MAX_FORKS && is_new_target(paths, target)) {
-		paths->forks[paths->nr_forks] = paths->path;
-		paths->forks[paths->nr_forks++].pc = target;
-	}
+	struct dwu_path *fork = fork_at(paths, paths->nr_forks);
+
+	if (paths->nr_forks < DWU_MAX_FORKS)
+		paths->nr_forks++;
+	else
+		paths->first_fork++;
+	*fork = paths->path;
+	fork->pc = target;
 }
 
 /*
@@ -172,10 +185,8 @@ static enum dwu_flow advance(struct dwu_paths *paths, const struct dwu_instructi
 		path->call_sp = sp;
 	if (instruction->flow == DWU_FLOW_BRANCH)
 		fork_path(paths, target);
-	if (instruction->flow == DWU_FLOW_JUMP) {
+	if (instruction->flow == DWU_FLOW_JUMP)
 		path->pc = target;
-		return is_new_target(paths, target) ? DWU_FLOW_NEXT : DWU_FLOW_STOP;
-	}
 	return leaves ? DWU_FLOW_RETURN : DWU_FLOW_NEXT;
 }
 
@@ -186,13 +197,13 @@ static bool follow_to_return(struct dwu_paths *paths)
 
 	while (flow == DWU_FLOW_NEXT) {
 		struct dwu_instruction instruction = {};
-		struct dwu_code code;
+		struct dwu_window code;
 
-		if (++paths->nr_instructions > DWU_MAX_INSTRUCTIONS ||
+		if (++paths->nr_instructions > DWU_MAX_INSTRUCTIONS || !visit(paths) ||
 		    !dwu_spend(&space->budget, INSTRUCTION_COST) ||
 		    !space->read_code(space, paths->path.pc, &code))
 			return false;
-		paths->abi->decode(dwu_code_at(&code), &instruction);
+		paths->abi->decode(dwu_window_middle(&code), &instruction);
 		flow = advance(paths, &instruction);
 	}
 	return flow == DWU_FLOW_RETURN;
@@ -207,8 +218,9 @@ void dwu_paths_start(struct dwu_paths *paths, const struct dwu_user_abi *abi,
 	paths->abi = abi;
 	paths->space = space;
 	paths->nr_instructions = 0;
-	paths->nr_targets = 0;
+	paths->first_fork = 0;
 	paths->nr_forks = 1;
+	memset(paths->visited, 0, sizeof(paths->visited));
 	memset(first, 0, sizeof(*first));
 	first->pc = frame->pc;
 	for (reg = 0; reg < DWU_NR_REGS; reg++)
@@ -222,7 +234,7 @@ void dwu_paths_start(struct dwu_paths *paths, const struct dwu_user_abi *abi,
 bool dwu_paths_next(struct dwu_paths *paths)
 {
 	while (paths->nr_forks) {
-		paths->path = paths->forks[--paths->nr_forks];
+		paths->path = *fork_at(paths, --paths->nr_forks);
 		if (follow_to_return(paths) && make_rule(paths))
 			return true;
 	}

@@ -6,8 +6,7 @@
 #include "program/space.h"
 
 #define DWU_MAX_PATH_STORES	24
-#define DWU_MAX_FORKS		32
-#define DWU_MAX_JUMPS		512
+#define DWU_MAX_FORKS		64
 #define DWU_MAX_INSTRUCTIONS	4096
 
 struct dwu_store {
@@ -39,11 +38,11 @@ struct dwu_paths {
 	const struct dwu_user_abi *abi;
 	struct dwu_space *space;
 	unsigned int nr_instructions;
+	unsigned int first_fork;
 	unsigned int nr_forks;
-	unsigned int nr_targets;
 	struct dwu_path path;
 	struct dwu_path forks[DWU_MAX_FORKS];
-	u64 targets[DWU_MAX_JUMPS];
+	u32 visited[2 * DWU_MAX_INSTRUCTIONS];
 };
 
 void dwu_paths_start(struct dwu_paths *paths, const struct dwu_user_abi *abi,

@@ -20,11 +20,11 @@ static inline bool dwu_spend(s64 *budget, u32 cost)
 }
 
 /* The bytes around an address, which is that of @bytes[DWU_CODE_REACH]; 0 where none is mapped. */
-struct dwu_code {
+struct dwu_window {
 	u8 bytes[2 * DWU_CODE_REACH];
 };
 
-static inline const u8 *dwu_code_at(const struct dwu_code *code)
+static inline const u8 *dwu_window_middle(const struct dwu_window *code)
 {
 	return code->bytes + DWU_CODE_REACH;
 }
@@ -52,7 +52,7 @@ struct dwu_location {
  */
 struct dwu_space {
 	bool (*read_stack)(struct dwu_space *space, u64 address, u64 *value);
-	bool (*read_code)(struct dwu_space *space, u64 address, struct dwu_code *code);
+	bool (*read_code)(struct dwu_space *space, u64 address, struct dwu_window *code);
 	enum dwu_stop (*locate)(struct dwu_space *space, u64 address,
 				struct dwu_location *location);
 	u64 address_mask;

@@ -15,7 +15,7 @@ static bool read_memory(const struct dwu_memory *memory, u64 address, u64 *value
 }
 
 /* A handler returns to a restorer's start, but a thread can be caught further on in one. */
-static bool is_restorer(const struct dwu_user_abi *abi, const struct dwu_code *code,
+static bool is_restorer(const struct dwu_user_abi *abi, const struct dwu_window *code,
 			bool interrupted, bool in_syscall)
 {
 	const struct dwu_restorer *restorer;
@@ -25,20 +25,20 @@ static bool is_restorer(const struct dwu_user_abi *abi, const struct dwu_code *c
 		unsigned int i;
 
 		for (i = 0; i <= interrupted + in_syscall; i++)
-			if (!memcmp(dwu_code_at(code) - offsets[i], restorer->code, restorer->size))
+			if (!memcmp(dwu_window_middle(code) - offsets[i], restorer->code, restorer->size))
 				return true;
 	}
 	return false;
 }
 
-static bool follows_call(const struct dwu_user_abi *abi, const struct dwu_code *code)
+static bool follows_call(const struct dwu_user_abi *abi, const struct dwu_window *code)
 {
 	unsigned int size;
 
 	for (size = abi->shortest_call; size <= abi->longest_call; size++) {
 		struct dwu_instruction instruction = {};
 
-		abi->decode(dwu_code_at(code) - size, &instruction);
+		abi->decode(dwu_window_middle(code) - size, &instruction);
 		if (instruction.flow == DWU_FLOW_CALL && instruction.size == size)
 			return true;
 	}
@@ -50,7 +50,7 @@ static enum dwu_stop identify(struct dwu_user_walker *walker, const struct dwu_r
 			      bool in_syscall, struct dwu_user_frame *frame)
 {
 	struct dwu_space *space = walker->space;
-	struct dwu_code code;
+	struct dwu_window code;
 	bool has_code = space->read_code(space, regs->pc, &code);
 	enum dwu_stop stop;
 

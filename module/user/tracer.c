@@ -71,7 +71,7 @@ static bool read_stack(struct dwu_space *space, u64 address, u64 *value)
 	return true;
 }
 
-static bool read_code(struct dwu_space *space, u64 address, struct dwu_code *code)
+static bool read_code(struct dwu_space *space, u64 address, struct dwu_window *code)
 {
 	struct dwu_remote *remote = &tracer_of(space)->remote;
 	u64 start = address - DWU_CODE_REACH;

@@ -4,7 +4,7 @@
 set -euo pipefail
 
 samples=$(realpath "$(dirname "$0")/../oracle/samples")
-mkdir -p "$1"/{elf,source,table,walk,scratch}
+mkdir -p "$1"/{elf,program,source,table,walk,scratch}
 cd "$1"
 
 # Print the 16 bytes of table_fuzz.c's header, for a .debug_frame of $1 bytes.
@@ -33,6 +33,9 @@ for arch in x86_64 aarch64; do
 	seed personality $arch personality.cc .eh_frame
 	seed nested $arch nested.S .eh_frame
 	ld.lld-19 -N --build-id -e 0 -o "elf/linked-$arch" "elf/nested-$arch.o"
+	ld.lld-19 -N --eh-frame-hdr --unresolved-symbols=ignore-all -e 0 -o "program/$arch" \
+		"elf/nested-$arch.o" "elf/eh-$arch.o"
+	llvm-objcopy-19 --strip-sections "program/$arch" "program/bare-$arch"
 	llvm-objcopy-19 --compress-debug-sections "elf/debug-$arch.o" "elf/zlib-$arch.o"
 done
 

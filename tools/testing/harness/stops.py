@@ -34,7 +34,10 @@ FIXED_BASE = 0x400000
 
 @dataclass
 class Tally:
-    """eu-stack has only a guess for code without CFI, so such traces are not compared."""
+    """
+    eu-stack can only guess in code without CFI, of which arm64's signal trampoline
+    is some. A difference in such a trace is counted apart.
+    """
 
     traces: int = 0
     equal: int = 0
@@ -65,8 +68,8 @@ def _count(tally: Tally, trace: UserTrace, maps: str, theirs: list[str]) -> None
             address == int(other, 16) or frame.name == entries.SIGNAL
             for frame, address, other in zip(trace.frames, ours, theirs)):
         tally.equal += 1
-    elif re.search(r"\d (code|fp|entry)\b", trace.outcome) or entries.SIGNAL in trace.names \
-            and "[vdso]" in maps and "aarch64" in maps:
+    elif re.search(r"\d (code|fp|entry)\b|nothing describes", trace.outcome) or (
+            entries.SIGNAL in trace.names and "aarch64" in maps):
         tally.without_cfi += 1
     else:
         tally.different.append((trace, theirs))

@@ -25,7 +25,7 @@ MOUNT = """
 mkdir /debian /subjects
 mount -t ext2 -o ro /dev/vdc /debian || mount -t ext4 -o ro /dev/vdc /debian
 mount -t ext2 -o ro /dev/vdd /subjects || mount -t ext4 -o ro /dev/vdd /subjects
-ln -s /debian/lib/*-linux-* /debian/lib/ld-* /lib/
+ln -s /debian/lib/*-linux-gnu /debian/lib/*-linux-musl /debian/lib/ld-* /lib/
 ln -s /debian/usr/lib/*-linux-gnu /usr/lib/
 ln -s /debian/lib64 /subjects/probe /
 mv /probe /bin

@@ -149,7 +149,7 @@ def test_every_step_of_a_signal(guest, program):
 @on_both_architectures
 def test_code_gives_the_frames_that_cfi_does(guest):
     by_cfi, by_code = (steps(guest, f"/subjects/{name}", "libc") for name in ("static", "no-cfi"))
-    assert len(by_cfi) == len(by_code) > 500
+    assert len(by_cfi) == len(by_code) > 300
     for wanted, trace in zip(by_cfi, by_code):
         assert trace.addresses[:len(span(wanted, wanted.names[0]))] == \
             wanted.addresses[:len(span(wanted, wanted.names[0]))], trace

@@ -136,6 +136,7 @@ static void compare_at_stop(void)
 
 static void stop_at_random(int count)
 {
+	sleep(1);
 	while (count--) {
 		usleep(5000 + random() % 30000);
 		kill(child, SIGSTOP);

@@ -146,12 +146,12 @@ static int compare_words(const void *left, const void *right)
 
 static FRAME void libc_scene(void)
 {
-	char *words[] = { "pear", "17.25", "apple" };
+	char *words[] = { "pear", "0x1725", "apple" };
 
 	mark();
 	qsort(words, 3, sizeof(*words), compare_words);
-	number = strtod(words[0], NULL);
-	keep(strdup(words[1]));
+	number = strtol(words[0], NULL, 0);
+	keep(strchr(words[1], number));
 	mark();
 }
 
