@@ -6,19 +6,20 @@ import shutil
 import sys
 import textwrap
 
-from . import build, packs, traces
+from . import build, entries, packs, traces, userspace
 from .guest import Guest, Machine
 from .host import progress
 from .kernels import KERNELS
 
 ARCHES = {"x86_64": "x86_64", "x86": "x86_64", "amd64": "x86_64", "arm64": "arm64",
           "aarch64": "arm64"}
-CRASH = "(echo 7 >/dev/demo) || true"
+CRASH = "/tmp/story || true"
+AWAIT_USER_FRAMES = "until dmesg | grep -A99 'User trace' | grep -q dwunwind:; do sleep 0.1; done"
 
 
 def side_by_side(left: list[str], right: list[str]) -> str:
     def is_register_dump(line: str) -> bool:
-        return not line.startswith((" ", "Call", "dwunwind", "RIP", "WITH", "-"))
+        return not line.startswith((" ", "Call", "dwunwind", "RIP", "User", "WITH", "-"))
 
     columns = [[line for line in lines if not is_register_dump(line)] for lines in (left, right)]
     left_width = max(map(len, columns[0]))
@@ -39,18 +40,21 @@ def main() -> None:
     modules = build.dwunwind(kernel), build.helper(kernel, "demo")
     progress("making packs of the kernel's and the driver's debug info")
     made = packs.kernel_pack(kernel), packs.pack_of(modules[1])
+    story = userspace.gcc(kernel.arch, build.tree(kernel) / "story", "-static", "story.c")
     progress("booting Debian's kernel in QEMU")
     with Guest(Machine(kernel)) as guest:
-        for module in modules:
-            guest.put(module, f"/tmp/{module.name}")
+        for file in (*modules, story):
+            guest.put(file, f"/tmp/{file.name}")
         for pack in made:
             guest.put(pack, f"/var/lib/dwunwind/{pack.name}")
-        progress("crashing the driver, loading dwunwind, and crashing it again")
+        progress("crashing the driver from a signal handler, loading dwunwind, and again")
         before = guest.run(f"insmod /tmp/demo.ko; {CRASH}").log
-        after = guest.run(f"rmmod demo; insmod /tmp/dwunwind.ko; insmod /tmp/demo.ko; {CRASH}").log
+        after = guest.run(f"rmmod demo; insmod /tmp/dwunwind.ko; insmod /tmp/demo.ko; {CRASH}\n"
+                          + AWAIT_USER_FRAMES).log
     print()
     print(side_by_side(["WITHOUT dwunwind", "-" * 16, *traces.stock(before)[0].lines],
-                       ["WITH dwunwind", "-" * 13, *traces.ours(after)[0].lines]))
+                       ["WITH dwunwind", "-" * 13, *traces.ours(after)[0].lines,
+                        *entries.user_traces(after)[0].lines]))
 
 
 if __name__ == "__main__":

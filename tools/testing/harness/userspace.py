@@ -105,6 +105,7 @@ def _build_all(arch: Arch, out: Path) -> None:
     _build_musl(arch, out)
     gcc(arch, out / "frame-pointers", "-fno-omit-frame-pointer", "subject.c", objects[1], library)
     gcc(arch, out / "probe", "-static", "probe.c")
+    gcc(arch, out / "race", "race.c")
     gcc(arch, out / "story", "story.c")
     gcc(arch, out / "workers", "workers.cc", "-lstdc++")
     run("clang-19", f"--target={'i386' if arch == X86_64 else 'armv7'}-linux-gnu", "-nostdlib",

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* race PID: times the ways to get many stacks, and prints the best microseconds of each. */
+
+#include <err.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#define ROUNDS 5
+
+static const char *process;
+
+static void drain(int file)
+{
+	static char buffer[65536];
+
+	if (file < 0)
+		err(1, "open");
+	while (read(file, buffer, sizeof(buffer)) > 0)
+		;
+}
+
+static void read_file(const char *path)
+{
+	int file = open(path, O_RDONLY);
+
+	drain(file);
+	close(file);
+}
+
+static void by_stack_files(void)
+{
+	glob_t found;
+	size_t i;
+
+	glob("/proc/[0-9]*/task/*/stack", GLOB_NOSORT, NULL, &found);
+	for (i = 0; i < found.gl_pathc; i++)
+		read_file(found.gl_pathv[i]);
+	globfree(&found);
+}
+
+static void by_tasks(void)
+{
+	read_file("/proc/dwunwind/tasks");
+}
+
+static void by_backtrace(void)
+{
+	int file = open("/proc/dwunwind/backtrace", O_RDWR), id;
+	char pattern[64];
+	glob_t found;
+	size_t i;
+
+	sprintf(pattern, "/proc/%.16s/task/*", process);
+	glob(pattern, GLOB_NOSORT, NULL, &found);
+	for (i = 0; i < found.gl_pathc; i++) {
+		if (sscanf(found.gl_pathv[i], "/proc/%*d/task/%d", &id) != 1 ||
+		    write(file, pattern, sprintf(pattern, "%d", id)) < 0)
+			err(1, "%s", found.gl_pathv[i]);
+		drain(file);
+	}
+	globfree(&found);
+	close(file);
+}
+
+static void by_eu_stack(void)
+{
+	char command[96];
+
+	sprintf(command, "exec /debian/usr/bin/eu-stack -p %.16s >/dev/null", process);
+	if (system(command))
+		errx(1, "eu-stack failed");
+}
+
+static long microseconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+static void measure(const char *name, void (*way)(void))
+{
+	long best = LONG_MAX;
+	int round;
+
+	for (round = 0; round < ROUNDS; round++) {
+		long start = microseconds(), taken;
+
+		way();
+		taken = microseconds() - start;
+		best = taken < best ? taken : best;
+	}
+	printf("%s %ld\n", name, best);
+}
+
+int main(int argc, char **argv)
+{
+	process = argv[1];
+	measure("stack_files", by_stack_files);
+	measure("tasks", by_tasks);
+	if (process) {
+		measure("backtrace", by_backtrace);
+		measure("eu-stack", by_eu_stack);
+	}
+	return 0;
+}
