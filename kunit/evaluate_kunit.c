@@ -47,13 +47,15 @@ static void operations(struct kunit *test)
 		{ CODE(LIT(5), LIT(0), 0x28, 1, 0, LIT(6)), 6 },
 		{ CODE(0x77, 0, DW_OP_deref), WORD }, { CODE(0x77, 0, 0x94, 2), 0x7788 },
 		/* The CFA in an entry of a PLT, after its push. */
-		{ CODE(0x77, 8, 0x80, 0, LIT(15), 0x1a, LIT(11), 0x2a, LIT(3), 0x24, 0x22), 0x1010 },
+		{ CODE(0x77, 8, 0x80, 0, LIT(15), 0x1a, LIT(11), 0x2a, LIT(3), 0x24, 0x22),
+		  0x1010 },
 	};
 	u64 cfa = 0x2000, result;
 	size_t i;
 
 	for (i = 0; i < ARRAY_SIZE(examples); i++) {
-		KUNIT_EXPECT_EQ_MSG(test, run(&examples[i].code, NULL, &result), DWU_GO_ON, "%zu", i);
+		KUNIT_EXPECT_EQ_MSG(test, run(&examples[i].code, NULL, &result), DWU_GO_ON,
+				    "%zu", i);
 		KUNIT_EXPECT_EQ_MSG(test, result, examples[i].result, "%zu", i);
 	}
 	KUNIT_EXPECT_EQ(test, run(CODE_OF(LIT(8), 0x1c), &cfa, &result), DWU_GO_ON);

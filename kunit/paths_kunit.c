@@ -5,8 +5,9 @@
 #include "writer.h"
 
 #define START		0x1000
-#define A64(word)	(word) & 0xff, (word) >> 8 & 0xff, (word) >> 16 & 0xff, (word) >> 24
-#define RET		A64(0xd65f03c0)
+#define A64(a, b, c, d)	d, c, b, a
+#define RET		A64(0xd6, 0x5f, 0x03, 0xc0)
+#define BL		A64(0x94, 0, 0, 0)
 #define X86_CALL	0xe8, 0, 0, 0, 0
 
 struct example {
@@ -81,15 +82,15 @@ static void x86_code(struct kunit *test)
 static void arm64_code(struct kunit *test)
 {
 	/* stp x29, x30, [sp, #-32]!; bl; ldp x29, x30, [sp], #32; ret */
-#define FRAMED CODE(A64(0xa9be7bfd), A64(0x94000000), A64(0xa8c27bfd), RET)
+#define FRAMED CODE(A64(0xa9, 0xbe, 0x7b, 0xfd), BL, A64(0xa8, 0xc2, 0x7b, 0xfd), RET)
 	static const struct example examples[] = {
 		{ FRAMED, 0, true, "cfa=r31+0" },
 		{ FRAMED, 8, false, "cfa=r31+32 r29=[cfa-32] r30=[cfa-24]" },
 		{ FRAMED, 12, true, "cfa=r31+0" },
 		/* After a call, x30 is not the way back. */
-		{ CODE(A64(0x94000000), A64(0x910043ff), RET), 0, true, "" },
+		{ CODE(BL, A64(0x91, 0x00, 0x43, 0xff), RET), 0, true, "" },
 		/* sub sp, sp, x0 */
-		{ CODE(A64(0xcb2063ff), RET), 0, true, "" },
+		{ CODE(A64(0xcb, 0x20, 0x63, 0xff), RET), 0, true, "" },
 	};
 
 	check(test, &dwu_user_abi_arm64, examples, ARRAY_SIZE(examples));

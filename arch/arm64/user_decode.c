@@ -4,8 +4,7 @@
 #include "arch/arm64/abi.h"
 #include "program/abi.h"
 
-#define FIELD(word, low, width)		((word) >> (low) & (BIT(width) - 1))
-#define SIGNED(word, low, width)	sign_extend64(FIELD(word, low, width), (width) - 1)
+#define FIELD(word, low, width) ((word) >> (low) & (BIT(width) - 1))
 
 #define RT(word)	FIELD(word, 0, 5)
 #define RN(word)	FIELD(word, 5, 5)
@@ -17,6 +16,11 @@
 
 /* How a load or store indexes; both kinds of instruction count so. */
 enum { POST_INDEX = 1, PRE_INDEX = 3 };
+
+static s64 signed_field(u32 word, unsigned int low, unsigned int width)
+{
+	return sign_extend64(FIELD(word, low, width), width - 1);
+}
 
 static bool is(u32 word, u32 mask, u32 value)
 {
@@ -44,13 +48,13 @@ static void decode_register_jump(const u8 *code, u32 word, struct dwu_instructio
 static bool decode_flow(const u8 *code, u32 word, struct dwu_instruction *instruction)
 {
 	if (is(word, 0xfc000000, 0x14000000)) /* b */
-		go(instruction, DWU_FLOW_JUMP, SIGNED(word, 0, 26));
+		go(instruction, DWU_FLOW_JUMP, signed_field(word, 0, 26));
 	else if (is(word, 0xfc000000, 0x94000000) || is(word, 0xfefff000, 0xd63f0000)) /* bl, blr */
 		go(instruction, DWU_FLOW_CALL, 0);
 	else if (is(word, 0xff000000, 0x54000000) || is(word, 0x7e000000, 0x34000000)) /* b.c, cb */
-		go(instruction, DWU_FLOW_BRANCH, SIGNED(word, 5, 19));
+		go(instruction, DWU_FLOW_BRANCH, signed_field(word, 5, 19));
 	else if (is(word, 0x7e000000, 0x36000000)) /* tbz, tbnz */
-		go(instruction, DWU_FLOW_BRANCH, SIGNED(word, 5, 14));
+		go(instruction, DWU_FLOW_BRANCH, signed_field(word, 5, 14));
 	else if (word == 0xd65f03c0 || is(word, 0xfffffbff, 0xd65f0bff)) /* ret, retaa, retab */
 		go(instruction, DWU_FLOW_RETURN, 0);
 	else if (is(word, 0xfefff000, 0xd61f0000)) /* br */
@@ -79,7 +83,7 @@ static void decode_pair(u32 word, struct dwu_instruction *instruction)
 {
 	u32 indexing = FIELD(word, 23, 2), size = FIELD(word, 30, 2);
 	bool vector = FIELD(word, 26, 1);
-	s32 offset = SIGNED(word, 15, 7) * (4 << (vector ? size : size / 2));
+	s32 offset = signed_field(word, 15, 7) * (4 << (vector ? size : size / 2));
 	s32 first = indexing == POST_INDEX ? 0 : offset;
 
 	if (!vector && size == 2) {
@@ -93,7 +97,7 @@ static void decode_pair(u32 word, struct dwu_instruction *instruction)
 static void decode_single(u32 word, struct dwu_instruction *instruction)
 {
 	u32 indexing = FIELD(word, 10, 2);
-	s32 offset = SIGNED(word, 12, 9);
+	s32 offset = signed_field(word, 12, 9);
 
 	if (is(word, 0xff800000, 0xf8000000))
 		transfer(instruction, word, RT(word), indexing == POST_INDEX ? 0 : offset);

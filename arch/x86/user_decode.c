@@ -16,16 +16,19 @@
  * 'z' one of 2 or 4; 'v' one of 2, 4 or 8; 'm' a ModRM byte; 'B' and 'Z' that and a number;
  * 'p' it is a prefix; 'x' it is invalid, or nothing that a function goes on after.
  */
-static const char one_byte_forms[] =
-	"mmmmbzxxmmmmbzxx" "mmmmbzxxmmmmbzxx" "mmmmbzpxmmmmbzpx" "mmmmbzpxmmmmbzpx"
-	"pppppppppppppppp" "................" "xxxmppppzZbB...." "bbbbbbbbbbbbbbbb"
-	"BZxBmmmmmmmmmmmm" "..........x....." "qqqq....bz......" "bbbbbbbbvvvvvvvv"
-	"BBx.xxBZx.xxxbxx" "mmmmxxx.mmmmmmmm" "bbbbbbbbddxb...." "pxppx.mm......mm";
-static const char two_byte_forms[] =
-	"mmmmx.xxxxxxxmxx" "mmmmmmmmmmmmmmmm" "mmmmxxxxmmmmmmmm" "x.x.xxxxxxxxxxxx"
-	"mmmmmmmmmmmmmmmm" "mmmmmmmmmmmmmmmm" "mmmmmmmmmmmmmmmm" "BBBBmmm.mmmmmmmm"
-	"dddddddddddddddd" "mmmmmmmmmmmmmmmm" "xx.mBmxxxxxmBmmm" "mmmmmmmmmxBmmmmm"
-	"mmBmBBBm........" "mmmmmmmmmmmmmmmm" "mmmmmmmmmmmmmmmm" "mmmmmmmmmmmmmmmx";
+static const char one_byte_forms[16][17] = {
+	"mmmmbzxxmmmmbzxx", "mmmmbzxxmmmmbzxx", "mmmmbzpxmmmmbzpx", "mmmmbzpxmmmmbzpx",
+	"pppppppppppppppp", "................", "xxxmppppzZbB....", "bbbbbbbbbbbbbbbb",
+	"BZxBmmmmmmmmmmmm", "..........x.....", "qqqq....bz......", "bbbbbbbbvvvvvvvv",
+	"BBx.xxBZx.xxxbxx", "mmmmxxx.mmmmmmmm", "bbbbbbbbddxb....", "pxppx.mm......mm",
+};
+
+static const char two_byte_forms[16][17] = {
+	"mmmmx.xxxxxxxmxx", "mmmmmmmmmmmmmmmm", "mmmmxxxxmmmmmmmm", "x.x.xxxxxxxxxxxx",
+	"mmmmmmmmmmmmmmmm", "mmmmmmmmmmmmmmmm", "mmmmmmmmmmmmmmmm", "BBBBmmm.mmmmmmmm",
+	"dddddddddddddddd", "mmmmmmmmmmmmmmmm", "xx.mBmxxxxxmBmmm", "mmmmmmmmmxBmmmmm",
+	"mmBmBBBm........", "mmmmmmmmmmmmmmmm", "mmmmmmmmmmmmmmmm", "mmmmmmmmmmmmmmmx",
+};
 
 /* Registers are by DWARF number. The ModRM operand is @direct, or in memory at @base. */
 struct fields {
@@ -58,12 +61,19 @@ static s64 read_signed(struct dwu_cursor *code, unsigned int size)
 	return bytes && size ? sign_extend64(get_unaligned_le64(bytes), 8 * size - 1) : 0;
 }
 
+static char form_of(u8 map, u8 opcode)
+{
+	if (map > 1)
+		return map == 3 ? 'B' : 'm';
+	return (map ? two_byte_forms : one_byte_forms)[opcode / 16][opcode % 16];
+}
+
 /* Read prefixes and escapes, up to and with the opcode. Return its form. */
 static char read_opcode(struct dwu_cursor *code, struct fields *fields)
 {
 	u8 byte;
 
-	while (one_byte_forms[byte = dwu_u8(code)] == 'p') {
+	while (form_of(0, byte = dwu_u8(code)) == 'p') {
 		fields->rex = (byte & 0xf0) == 0x40 ? byte : 0;
 		fields->short_operand |= byte == 0x66;
 	}
@@ -78,9 +88,7 @@ static char read_opcode(struct dwu_cursor *code, struct fields *fields)
 		dwu_take(code, fields->map > 1);
 	}
 	fields->opcode = fields->map ? dwu_u8(code) : byte;
-	if (fields->map > 1)
-		return fields->map == 3 ? 'B' : 'm';
-	return (fields->map ? two_byte_forms : one_byte_forms)[fields->opcode];
+	return form_of(fields->map, fields->opcode);
 }
 
 static void read_modrm(struct dwu_cursor *code, struct fields *fields)
@@ -115,11 +123,18 @@ static unsigned int immediate_size(char form, const struct fields *fields)
 	if (!fields->map && (fields->opcode & ~1) == 0xf6 && fields->extension < 2)
 		return fields->opcode & 1 ? word : 1;
 	switch (form) {
-	case 'b': case 'B': return 1;
-	case 'z': case 'Z': return word;
-	case 'd': return 4;
-	case 'q': return 8;
-	case 'v': return fields->rex & REX_W ? 8 : word;
+	case 'b':
+	case 'B':
+		return 1;
+	case 'z':
+	case 'Z':
+		return word;
+	case 'd':
+		return 4;
+	case 'q':
+		return 8;
+	case 'v':
+		return fields->rex & REX_W ? 8 : word;
 	}
 	return 0;
 }
@@ -195,12 +210,21 @@ static void decode_one_byte(const u8 *code, const struct fields *fields,
 	u8 reg = dwarf_number(fields->opcode, fields->rex & REX_B);
 
 	switch (fields->opcode) {
-	case 0x50 ... 0x57: return push(instruction, reg);
-	case 0x58 ... 0x5f: return pop(instruction, reg);
-	case 0x68: case 0x6a: case 0x9c: return push(instruction, NO_REGISTER);
-	case 0x8f: case 0x9d: return pop(instruction, NO_REGISTER);
-	case 0xc3: return leave_function(instruction, DWU_FLOW_RETURN);
-	case 0xff: return decode_indirect(code, fields, instruction);
+	case 0x50 ... 0x57:
+		return push(instruction, reg);
+	case 0x58 ... 0x5f:
+		return pop(instruction, reg);
+	case 0x68:
+	case 0x6a:
+	case 0x9c:
+		return push(instruction, NO_REGISTER);
+	case 0x8f:
+	case 0x9d:
+		return pop(instruction, NO_REGISTER);
+	case 0xc3:
+		return leave_function(instruction, DWU_FLOW_RETURN);
+	case 0xff:
+		return decode_indirect(code, fields, instruction);
 	case 0xc9: /* leave */
 		dwu_add_effect(instruction, DWU_MOVES, DWU_X86_RSP, DWU_X86_RBP, 0);
 		return pop(instruction, DWU_X86_RBP);

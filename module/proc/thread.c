@@ -30,15 +30,24 @@ void dwu_thread_printer_destroy(struct dwu_thread_printer *printer)
 static const char *state_name(char letter)
 {
 	switch (letter) {
-	case 'R': return "running";
-	case 'S': return "sleeping";
-	case 'D': return "disk sleep";
-	case 'T': return "stopped";
-	case 't': return "tracing stop";
-	case 'Z': return "zombie";
-	case 'P': return "parked";
-	case 'I': return "idle";
-	default: return "dead";
+	case 'R':
+		return "running";
+	case 'S':
+		return "sleeping";
+	case 'D':
+		return "disk sleep";
+	case 'T':
+		return "stopped";
+	case 't':
+		return "tracing stop";
+	case 'Z':
+		return "zombie";
+	case 'P':
+		return "parked";
+	case 'I':
+		return "idle";
+	default:
+		return "dead";
 	}
 }
 

@@ -132,21 +132,36 @@ static u64 combine(struct machine *machine, u8 op)
 	u64 right = pop(machine), left = pop(machine);
 
 	switch (op) {
-	case OP_AND: return left & right;
-	case OP_OR: return left | right;
-	case OP_XOR: return left ^ right;
-	case OP_PLUS: return left + right;
-	case OP_MINUS: return left - right;
-	case OP_MUL: return left * right;
-	case OP_SHL: return right < 64 ? left << right : 0;
-	case OP_SHR: return right < 64 ? left >> right : 0;
-	case OP_SHRA: return (s64)left >> min_t(u64, right, 63);
-	case OP_EQ: return left == right;
-	case OP_NE: return left != right;
-	case OP_GE: return (s64)left >= (s64)right;
-	case OP_GT: return (s64)left > (s64)right;
-	case OP_LE: return (s64)left <= (s64)right;
-	case OP_LT: return (s64)left < (s64)right;
+	case OP_AND:
+		return left & right;
+	case OP_OR:
+		return left | right;
+	case OP_XOR:
+		return left ^ right;
+	case OP_PLUS:
+		return left + right;
+	case OP_MINUS:
+		return left - right;
+	case OP_MUL:
+		return left * right;
+	case OP_SHL:
+		return right < 64 ? left << right : 0;
+	case OP_SHR:
+		return right < 64 ? left >> right : 0;
+	case OP_SHRA:
+		return (s64)left >> min_t(u64, right, 63);
+	case OP_EQ:
+		return left == right;
+	case OP_NE:
+		return left != right;
+	case OP_GE:
+		return (s64)left >= (s64)right;
+	case OP_GT:
+		return (s64)left > (s64)right;
+	case OP_LE:
+		return (s64)left <= (s64)right;
+	case OP_LT:
+		return (s64)left < (s64)right;
 	case OP_DIV:
 	case OP_MOD:
 		return divide(machine, op, left, right);
@@ -165,26 +180,46 @@ static void execute(struct machine *machine)
 	u8 op = dwu_u8(code);
 
 	switch (op) {
-	case OP_LIT0 ... OP_LIT31: return push(machine, op - OP_LIT0);
-	case OP_CONST1U ... OP_CONST8S: return push(machine, read_constant(code, op));
-	case OP_CONSTU: return push(machine, dwu_uleb(code));
-	case OP_CONSTS: return push(machine, dwu_sleb(code));
-	case OP_BREG0 ... OP_BREG31: return push_register(machine, op - OP_BREG0);
-	case OP_BREGX: return push_register(machine, dwu_uleb(code));
-	case OP_DEREF: return dereference(machine, sizeof(u64));
-	case OP_DEREF_SIZE: return dereference(machine, dwu_u8(code));
-	case OP_DUP: return push(machine, peek(machine, 0));
-	case OP_OVER: return push(machine, peek(machine, 1));
-	case OP_PICK: return push(machine, peek(machine, dwu_u8(code)));
-	case OP_SWAP: return rotate(machine, 2);
-	case OP_ROT: return rotate(machine, 3);
-	case OP_ABS: return push(machine, absolute(pop(machine)));
-	case OP_NEG: return push(machine, -pop(machine));
-	case OP_NOT: return push(machine, ~pop(machine));
-	case OP_PLUS_UCONST: return push(machine, pop(machine) + dwu_uleb(code));
-	case OP_BRA: return branch(machine, pop(machine));
-	case OP_SKIP: return branch(machine, true);
-	case OP_NOP: return;
+	case OP_LIT0 ... OP_LIT31:
+		return push(machine, op - OP_LIT0);
+	case OP_CONST1U ... OP_CONST8S:
+		return push(machine, read_constant(code, op));
+	case OP_CONSTU:
+		return push(machine, dwu_uleb(code));
+	case OP_CONSTS:
+		return push(machine, dwu_sleb(code));
+	case OP_BREG0 ... OP_BREG31:
+		return push_register(machine, op - OP_BREG0);
+	case OP_BREGX:
+		return push_register(machine, dwu_uleb(code));
+	case OP_DEREF:
+		return dereference(machine, sizeof(u64));
+	case OP_DEREF_SIZE:
+		return dereference(machine, dwu_u8(code));
+	case OP_DUP:
+		return push(machine, peek(machine, 0));
+	case OP_OVER:
+		return push(machine, peek(machine, 1));
+	case OP_PICK:
+		return push(machine, peek(machine, dwu_u8(code)));
+	case OP_SWAP:
+		return rotate(machine, 2);
+	case OP_ROT:
+		return rotate(machine, 3);
+	case OP_ABS:
+		return push(machine, absolute(pop(machine)));
+	case OP_NEG:
+		return push(machine, -pop(machine));
+	case OP_NOT:
+		return push(machine, ~pop(machine));
+	case OP_PLUS_UCONST:
+		return push(machine, pop(machine) + dwu_uleb(code));
+	case OP_BRA:
+		return branch(machine, pop(machine));
+	case OP_SKIP:
+		return branch(machine, true);
+	case OP_NOP:
+		return;
 	case OP_DROP:
 		pop(machine);
 		return;

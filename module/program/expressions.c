@@ -22,7 +22,7 @@ static u32 spare_registers(const struct dwu_abi *abi, const struct dwu_rule *rul
 	return ~used;
 }
 
-static enum dwu_stop evaluate(struct dwu_user_walker *walker, const struct dwu_site *site,
+static enum dwu_stop evaluate(struct dwu_user_walker *walker, const struct dwu_user_site *site,
 			      const struct dwu_place *place, const u64 *cfa, u64 *value)
 {
 	struct dwu_cursor section = dwu_cursor(site->cfi->bytes, site->cfi->size);
@@ -58,7 +58,7 @@ static noinline enum dwu_stop apply_with(struct dwu_user_walker *walker,
 }
 
 static noinline enum dwu_stop apply_expressions(struct dwu_user_walker *walker,
-						const struct dwu_site *site)
+						const struct dwu_user_site *site)
 {
 	u32 spare = spare_registers(walker->abi->base, &site->rule);
 	struct dwu_regs lent = walker->step.regs;
@@ -85,7 +85,7 @@ static noinline enum dwu_stop apply_expressions(struct dwu_user_walker *walker,
 	return stop == DWU_STOP_EXPRESSION ? DWU_STOP_REFUSED : stop;
 }
 
-enum dwu_stop dwu_apply_site(struct dwu_user_walker *walker, const struct dwu_site *site)
+enum dwu_stop dwu_apply_site(struct dwu_user_walker *walker, const struct dwu_user_site *site)
 {
 	bool general = is_expression(&site->rule.cfa);
 	unsigned int i;

@@ -37,7 +37,7 @@ static bool is_preserved(const struct dwu_abi *abi, u8 reg)
 	return reg < DWU_NR_REGS && (abi->callee_saved | BIT(abi->leaf->return_reg)) & BIT(reg);
 }
 
-static struct dwu_store *find_store(struct dwu_path *path, struct dwu_place address)
+static struct dwu_store *find_store(struct dwu_code_path *path, struct dwu_place address)
 {
 	struct dwu_store *store;
 
@@ -47,7 +47,7 @@ static struct dwu_store *find_store(struct dwu_path *path, struct dwu_place addr
 	return NULL;
 }
 
-static struct dwu_place load(struct dwu_path *path, struct dwu_place address)
+static struct dwu_place load(struct dwu_code_path *path, struct dwu_place address)
 {
 	const struct dwu_store *store = find_store(path, address);
 
@@ -57,7 +57,7 @@ static struct dwu_place load(struct dwu_path *path, struct dwu_place address)
 }
 
 /* Return false if it cannot be remembered. */
-static bool store(struct dwu_path *path, struct dwu_place address, u8 reg)
+static bool store(struct dwu_code_path *path, struct dwu_place address, u8 reg)
 {
 	struct dwu_store *entry = find_store(path, address);
 
@@ -72,7 +72,7 @@ static bool apply_effect(struct dwu_paths *paths, const struct dwu_effect *effec
 {
 	struct dwu_place address = address_of(paths, effect);
 	const struct dwu_abi *abi = paths->abi->base;
-	struct dwu_path *path = &paths->path;
+	struct dwu_code_path *path = &paths->path;
 
 	if (effect->kind == DWU_STORES)
 		return address.how != DWU_IS || !is_preserved(abi, effect->reg) ||
@@ -95,7 +95,7 @@ static bool is_above(struct dwu_place sp, struct dwu_place other)
 static bool make_rule(struct dwu_paths *paths)
 {
 	const struct dwu_abi *abi = paths->abi->base;
-	const struct dwu_path *path = &paths->path;
+	const struct dwu_code_path *path = &paths->path;
 	struct dwu_rule *rule = &paths->rule;
 	u8 reg;
 
@@ -123,7 +123,7 @@ static bool make_rule(struct dwu_paths *paths)
  */
 static bool visit(struct dwu_paths *paths)
 {
-	const struct dwu_path *path = &paths->path;
+	const struct dwu_code_path *path = &paths->path;
 	u64 key = path->pc ^ (u64)path->regs[paths->abi->base->sp].offset << 40;
 	u32 hash = key * 0x9e3779b97f4a7c15 >> 32 ?: 1, slot;
 
@@ -134,7 +134,7 @@ static bool visit(struct dwu_paths *paths)
 	return true;
 }
 
-static struct dwu_path *fork_at(struct dwu_paths *paths, unsigned int index)
+static struct dwu_code_path *fork_at(struct dwu_paths *paths, unsigned int index)
 {
 	return &paths->forks[(paths->first_fork + index) % DWU_MAX_FORKS];
 }
@@ -142,7 +142,7 @@ static struct dwu_path *fork_at(struct dwu_paths *paths, unsigned int index)
 /* With no room the oldest goes, which is the furthest from the function's end. */
 static void fork_path(struct dwu_paths *paths, u64 target)
 {
-	struct dwu_path *fork = fork_at(paths, paths->nr_forks);
+	struct dwu_code_path *fork = fork_at(paths, paths->nr_forks);
 
 	if (paths->nr_forks < DWU_MAX_FORKS)
 		paths->nr_forks++;
@@ -158,7 +158,7 @@ static void fork_path(struct dwu_paths *paths, u64 target)
  */
 static bool may_leave(const struct dwu_paths *paths, enum dwu_flow flow)
 {
-	const struct dwu_path *path = &paths->path;
+	const struct dwu_code_path *path = &paths->path;
 
 	if (flow == DWU_FLOW_INDIRECT && !path->shrinking)
 		return false;
@@ -170,7 +170,7 @@ static enum dwu_flow advance(struct dwu_paths *paths, const struct dwu_instructi
 {
 	bool leaves = instruction->flow == DWU_FLOW_RETURN ||
 		      instruction->flow == DWU_FLOW_INDIRECT;
-	struct dwu_path *path = &paths->path;
+	struct dwu_code_path *path = &paths->path;
 	struct dwu_place sp = path->regs[paths->abi->base->sp];
 	u64 target = path->pc + instruction->distance;
 	unsigned int i;
@@ -212,7 +212,7 @@ static bool follow_to_return(struct dwu_paths *paths)
 void dwu_paths_start(struct dwu_paths *paths, const struct dwu_user_abi *abi,
 		     struct dwu_space *space, const struct dwu_regs *frame)
 {
-	struct dwu_path *first = &paths->forks[0];
+	struct dwu_code_path *first = &paths->forks[0];
 	u8 reg;
 
 	paths->abi = abi;

@@ -15,7 +15,7 @@ struct dwu_store {
 };
 
 /**
- * struct dwu_path - how far one way through the code has come
+ * struct dwu_code_path - how far one way through the code has come
  * @pc: its next instruction
  * @regs: each register, in terms of the frame that the search started from
  * @call_sp: the highest stack pointer at which a call was made, if any was
@@ -23,7 +23,7 @@ struct dwu_store {
  * @nr_stores: the length of @stores
  * @stores: the registers that it has saved on the way
  */
-struct dwu_path {
+struct dwu_code_path {
 	u64 pc;
 	struct dwu_place regs[DWU_NR_REGS];
 	struct dwu_place call_sp;
@@ -40,8 +40,8 @@ struct dwu_paths {
 	unsigned int nr_instructions;
 	unsigned int first_fork;
 	unsigned int nr_forks;
-	struct dwu_path path;
-	struct dwu_path forks[DWU_MAX_FORKS];
+	struct dwu_code_path path;
+	struct dwu_code_path forks[DWU_MAX_FORKS];
 	u32 visited[2 * DWU_MAX_INSTRUCTIONS];
 };
 

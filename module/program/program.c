@@ -115,6 +115,7 @@ void dwu_program_load(struct dwu_program *program, struct dwu_file *file,
 	struct dwu_error ignored;
 	struct dwu_elf elf;
 
+	program->abi = abi;
 	file->largest_part = DWU_MAX_PROGRAM_PART;
 	file->inflate = refuse_to_inflate;
 	/* A program runs without section headers, so any other failure leaves something to use. */

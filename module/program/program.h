@@ -14,6 +14,7 @@
 
 /**
  * struct dwu_program - what was found in a file; any part may be empty
+ * @abi: its architecture
  * @segments: its program headers
  * @cfi: .eh_frame
  * @header: .eh_frame_hdr
@@ -23,6 +24,7 @@
  * @symbols: .symtab, or else .dynsym
  */
 struct dwu_program {
+	const struct dwu_abi *abi;
 	struct dwu_bytes segments;
 	struct dwu_cfi cfi;
 	struct dwu_cfi header;
@@ -33,14 +35,14 @@ struct dwu_program {
 };
 
 /**
- * struct dwu_site - what a program says about one address
+ * struct dwu_user_site - what a program says about one address
  * @symbol: the name of its function, not escaped; or NULL
  * @start: that function's link address
  * @size: and its size
  * @cfi: where the expressions of @rule are; NULL if there is no rule
  * @rule: the way to the caller
  */
-struct dwu_site {
+struct dwu_user_site {
 	const char *symbol;
 	u64 start;
 	u64 size;
@@ -57,7 +59,7 @@ void dwu_program_free(struct dwu_program *program);
 u64 dwu_program_address(const struct dwu_program *program, u64 offset);
 
 /* Fill in @site for the link address @address. Return false if @budget does not cover it. */
-bool dwu_program_describe(struct dwu_program *program, u64 address, struct dwu_site *site,
+bool dwu_program_describe(struct dwu_program *program, u64 address, struct dwu_user_site *site,
 			  struct dwu_rows *scratch, s64 *budget);
 
 #endif /* DWU_PROGRAM_H */

@@ -50,7 +50,25 @@ static bool find_fde(struct dwu_program *program, u64 address, struct dwu_fde *f
 	       dwu_left(&fde->program) <= MAX_FDE_PROGRAM;
 }
 
-static bool find_rule(struct dwu_program *program, u64 address, struct dwu_site *site,
+/*
+ * No function ends with its CFA below the stack pointer. If the @last row says so, all are
+ * off by that much: glibc's resolver on arm64 overlooks what the PLT has pushed for it.
+ */
+static void mend_cfa(struct dwu_rule *rule, const struct dwu_rule *last, u8 sp)
+{
+	s32 missing = -(u32)last->cfa.offset;
+	unsigned int i;
+
+	if (last->cfa.how != DWU_IS || last->cfa.base != sp || missing <= 0 ||
+	    rule->cfa.how != DWU_IS || rule->cfa.base != sp)
+		return;
+	rule->cfa.offset += (u32)missing;
+	for (i = 0; i < rule->count; i++)
+		if (rule->saved[i].base == DWU_BASE_CFA)
+			rule->saved[i].offset -= (u32)missing;
+}
+
+static bool find_rule(struct dwu_program *program, u64 address, struct dwu_user_site *site,
 		      struct dwu_rows *rows, s64 *budget)
 {
 	struct dwu_fde fde;
@@ -65,6 +83,9 @@ static bool find_rule(struct dwu_program *program, u64 address, struct dwu_site 
 		;
 	site->cfi = &program->cfi;
 	site->rule = rows->rule;
+	while (dwu_rows_next(rows))
+		;
+	mend_cfa(&site->rule, &rows->rule, program->abi->sp);
 	return true;
 }
 
@@ -76,7 +97,7 @@ static int privacy(const char *name, const Elf64_Sym *symbol)
 	return 2 * underscores + (ELF64_ST_BIND(symbol->st_info) == STB_LOCAL);
 }
 
-static void find_symbol(const struct dwu_symbols *symbols, u64 address, struct dwu_site *site)
+static void find_symbol(const struct dwu_symbols *symbols, u64 address, struct dwu_user_site *site)
 {
 	const Elf64_Sym *all = symbols->table.data;
 	size_t count = dwu_nr_symbols(symbols), i;
@@ -106,7 +127,7 @@ static void find_symbol(const struct dwu_symbols *symbols, u64 address, struct d
 	}
 }
 
-bool dwu_program_describe(struct dwu_program *program, u64 address, struct dwu_site *site,
+bool dwu_program_describe(struct dwu_program *program, u64 address, struct dwu_user_site *site,
 			  struct dwu_rows *scratch, s64 *budget)
 {
 	if (!dwu_spend(budget, dwu_nr_symbols(&program->symbols)))

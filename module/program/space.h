@@ -10,7 +10,7 @@
  * The work that one trace may do, in units of looking at one symbol: a few
  * nanoseconds. What each thing costs is stated where it is done.
  */
-#define DWU_WORK_BUDGET (1L << 28)
+#define DWU_WORK_BUDGET BIT(28)
 
 /* Return whether @budget covers @cost. Once it has not, it never does again. */
 static inline bool dwu_spend(s64 *budget, u32 cost)
@@ -31,7 +31,7 @@ static inline const u8 *dwu_window_middle(const struct dwu_window *code)
 
 /* Where an address lies. Outside any file @site is NULL, and @bias 0. */
 struct dwu_location {
-	const struct dwu_site *site;
+	const struct dwu_user_site *site;
 	/* The link address is that much lower. */
 	u64 bias;
 	/* Fit for printing. @path may be NULL. */

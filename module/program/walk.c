@@ -25,7 +25,8 @@ static bool is_restorer(const struct dwu_user_abi *abi, const struct dwu_window 
 		unsigned int i;
 
 		for (i = 0; i <= interrupted + in_syscall; i++)
-			if (!memcmp(dwu_window_middle(code) - offsets[i], restorer->code, restorer->size))
+			if (!memcmp(dwu_window_middle(code) - offsets[i], restorer->code,
+				    restorer->size))
 				return true;
 	}
 	return false;
@@ -180,7 +181,7 @@ static enum dwu_stop step_without_cfi(struct dwu_user_walker *walker, struct dwu
 static enum dwu_stop step_to_caller(struct dwu_user_walker *walker, struct dwu_user_frame *frame,
 				    struct dwu_user_frame *caller)
 {
-	const struct dwu_site *site = frame->location.site;
+	const struct dwu_user_site *site = frame->location.site;
 	struct dwu_step *step = &walker->step;
 
 	if (site && site->cfi) {

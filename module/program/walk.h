@@ -59,6 +59,6 @@ void dwu_user_walk(struct dwu_user_trace *trace, struct dwu_user_walker *walker,
 		   const struct dwu_user_origin *origin);
 
 /* As dwu_apply(), for a rule that may have general expressions. */
-enum dwu_stop dwu_apply_site(struct dwu_user_walker *walker, const struct dwu_site *site);
+enum dwu_stop dwu_apply_site(struct dwu_user_walker *walker, const struct dwu_user_site *site);
 
 #endif /* DWU_USER_WALK_H */

@@ -21,7 +21,7 @@ static void print_frame(struct dwu_report *report, const struct dwu_user_frame *
 {
 	const struct dwu_location *location = &frame->location;
 	const char *doubt = frame->guess ? "? " : "";
-	const struct dwu_site *site = location->site;
+	const struct dwu_user_site *site = location->site;
 	u64 address = frame->pc - location->bias;
 	char symbol[MAX_SYMBOL];
 

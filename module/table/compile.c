@@ -106,7 +106,7 @@ static void cover(struct compiler *c, const struct dwu_span *span, u64 end, u16 
 }
 
 static int compile_function(struct compiler *c, const struct dwu_span *span,
-			    const struct dwu_function *function)
+			    const struct dwu_fde_start *function)
 {
 	const struct dwu_cfi *cfi = &c->input->sections[function->section];
 	struct dwu_fde fde;
@@ -133,7 +133,7 @@ static int compile_span(struct compiler *c, const struct dwu_span *span)
 {
 	c->covered = span->start;
 	for (; c->next_function < c->functions.count; c->next_function++) {
-		const struct dwu_function *function = &c->functions.all[c->next_function];
+		const struct dwu_fde_start *function = &c->functions.all[c->next_function];
 		int err;
 
 		if (function->start >= span->start + span->size)

@@ -36,7 +36,7 @@ static int add(struct dwu_functions *functions, const struct dwu_table_input *in
 	if (err)
 		return err;
 	functions->program_bytes += dwu_left(&fde.program);
-	functions->all[functions->count++] = (struct dwu_function){ fde.start, section, offset };
+	functions->all[functions->count++] = (struct dwu_fde_start){ fde.start, section, offset };
 	return 0;
 }
 
@@ -73,7 +73,7 @@ static int visit(struct dwu_functions *functions, const struct dwu_table_input *
 
 static int compare_functions(const void *left, const void *right)
 {
-	const struct dwu_function *a = left, *b = right;
+	const struct dwu_fde_start *a = left, *b = right;
 
 	if (a->start != b->start)
 		return a->start < b->start ? -1 : 1;

@@ -5,7 +5,7 @@
 
 #include "table/table.h"
 
-struct dwu_function {
+struct dwu_fde_start {
 	u64 start;
 	u32 section;
 	u32 offset;
@@ -20,7 +20,7 @@ struct dwu_function {
  * @cie: the CIE of the FDE that was last read
  */
 struct dwu_functions {
-	struct dwu_function *all;
+	struct dwu_fde_start *all;
 	u32 count;
 	u32 nr_unsupported;
 	size_t program_bytes;

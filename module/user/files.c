@@ -20,7 +20,7 @@
 #define TRACE_FILES	64
 
 /* With its share of the xarray. */
-#define SITE_BYTES	(sizeof(struct dwu_site) + SZ_2K)
+#define SITE_BYTES	(sizeof(struct dwu_user_site) + SZ_2K)
 
 /* One version of one file; all zeros for the vDSO. No padding. */
 struct identity {
@@ -153,18 +153,18 @@ static bool name_file(struct known_file *known)
 
 static void forget(struct known_file *known)
 {
-	struct dwu_site *site;
+	struct dwu_user_site *site;
 	unsigned long address;
 
 	xa_for_each(&known->sites, address, site)
-		kfree(site);
+		kvfree(site);
 	xa_destroy(&known->sites);
 	dwu_program_free(&known->program);
 	path_put(&known->identity.path);
 	kfree(known->name);
 	kfree(known->path);
 	list_del(&known->link);
-	kfree(known);
+	kvfree(known);
 }
 
 /* On success the file is the first of the list. */
@@ -177,7 +177,7 @@ static enum dwu_stop learn(struct dwu_files *files, struct dwu_remote *remote,
 	struct known_file *known = NULL;
 
 	if (files->count++ < files->max_count)
-		known = kzalloc(sizeof(*known), GFP_KERNEL);
+		known = dwu_alloc(1, sizeof(*known));
 	if (!known)
 		return DWU_STOP_BUDGET;
 	list_add(&known->link, &files->all);
@@ -186,7 +186,7 @@ static enum dwu_stop learn(struct dwu_files *files, struct dwu_remote *remote,
 	if (mapping->file)
 		path_get(&identity->path);
 	dwu_program_load(&known->program, &source.file, dwu_native_user_abi->base);
-	files->bytes += known->program.functions.count * sizeof(struct dwu_function);
+	files->bytes += known->program.functions.count * sizeof(struct dwu_fde_start);
 	if (!stop && !name_file(known))
 		stop = DWU_STOP_BUDGET;
 	if (stop)
@@ -215,19 +215,19 @@ static enum dwu_stop bring_to_front(struct dwu_files *files, struct dwu_remote *
 	return learn(files, remote, mapping, &identity);
 }
 
-static struct dwu_site *find_site(struct dwu_files *files, struct known_file *known, u64 address,
-				  s64 *budget)
+static struct dwu_user_site *find_site(struct dwu_files *files, struct known_file *known,
+				       u64 address, s64 *budget)
 {
-	struct dwu_site *site = xa_load(&known->sites, address);
+	struct dwu_user_site *site = xa_load(&known->sites, address);
 
 	if (site)
 		return site;
 	files->bytes += SITE_BYTES;
-	site = kzalloc(sizeof(*site), GFP_KERNEL);
+	site = dwu_alloc(1, sizeof(*site));
 	if (site && dwu_program_describe(&known->program, address, site, &files->rows, budget) &&
 	    !xa_insert(&known->sites, address, site, GFP_KERNEL))
 		return site;
-	kfree(site);
+	kvfree(site);
 	return NULL;
 }
 

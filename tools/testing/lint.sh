@@ -25,13 +25,13 @@ checkpatch() {
 lint_checkpatch() {
 	local compat='/compat\.h$' host='^tools/include/host\.h$' status=0
 	local loops='^tools/dwunwind/util\.h$'
-	local helpers='^tools/testing/modules/.*\.[chS]$'
+	local helpers='^tools/testing/(modules|user)/.*\.[chS]$'
 
 	files '\.[chS]$' "^kunit/|$compat|$host|$helpers|$loops" | checkpatch || status=1
 	# A loop macro has to name its cursor more than once.
 	files "$loops" | checkpatch MACRO_ARG_REUSE || status=1
 	files "$compat" | checkpatch LINUX_VERSION_CODE,CONSTANT_COMPARISON,MACRO_ARG_REUSE || status=1
-	# Helper modules crash on purpose, and need attributes that the kernel's macros may drop.
+	# Helpers crash on purpose, and need attributes that the kernel's macros may drop.
 	files "$helpers" "$compat" |
 		checkpatch AVOID_BUG,PREFER_DEFINED_ATTRIBUTE_MACRO,COMPLEX_MACRO || status=1
 	# The suites name lists of bytes, which cannot stand in parentheses.

@@ -12,7 +12,7 @@
 
 static struct dwu_memory_file file;
 static struct dwu_program program;
-static struct dwu_site sites[DWU_MAX_USER_FRAMES];
+static struct dwu_user_site sites[DWU_MAX_USER_FRAMES];
 static unsigned int nr_sites;
 static struct dwu_rows rows;
 
@@ -47,7 +47,7 @@ static bool read_code(struct dwu_space *space, u64 address, struct dwu_window *c
 
 static enum dwu_stop locate(struct dwu_space *space, u64 address, struct dwu_location *location)
 {
-	struct dwu_site *site = &sites[nr_sites++ % ARRAY_SIZE(sites)];
+	struct dwu_user_site *site = &sites[nr_sites++ % ARRAY_SIZE(sites)];
 	u64 linked = dwu_program_address(&program, address - CODE_BASE);
 
 	*location = (struct dwu_location){};

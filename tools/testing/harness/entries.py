@@ -115,4 +115,4 @@ class Entry:
 
 
 def parse(text: str) -> list[Entry]:
-    return [Entry(entry) for entry in re.findall(r"^(?:Thread|Crash) \d+.*?\n\n", text, re.M | re.S)]
+    return list(map(Entry, re.findall(r"^(?:Thread|Crash) \d+.*?\n\n", text, re.M | re.S)))

@@ -11,9 +11,11 @@ from .entries import UserTrace
 from .guest import Guest
 
 BASH = """
-fib() { if (($1 < 2)); then r=$1; else fib $(($1 - 1)); local a=$r; fib $(($1 - 2)); ((r += a)); fi; }
+fib() { if (($1 < 2)); then r=$1; else
+    fib $(($1 - 1)); local a=$r; fib $(($1 - 2)); ((r += a)); fi; }
 trap 'fib 3' USR1
-while :; do fib 6; printf -v s %05d $r; [[ $s =~ ^0+(.*)$ ]]; kill -USR1 $$; echo $s >/dev/null; done
+while :; do fib 6; printf -v s %05d $r; [[ $s =~ ^0+(.*)$ ]]
+    kill -USR1 $$; echo $s >/dev/null; done
 """
 PYTHON = """
 import os, re, time
@@ -51,8 +53,8 @@ class Tally:
 
 
 def _run_time_addresses(trace: UserTrace, maps: str) -> list[Optional[int]]:
-    starts = {path: int(start, 16)
-              for start, path in reversed(re.findall(r"^(\w+)-\S+ \S+ 0+ \S+ \S+ +(.+)$", maps, re.M))}
+    first_pages = re.findall(r"^(\w+)-\S+ \S+ 0+ \S+ \S+ +(.+)$", maps, re.M)
+    starts = {path: int(start, 16) for start, path in reversed(first_pages)}
     biases = {path: 0 if start == FIXED_BASE else start for path, start in starts.items()}
     return [frame.address + biases[frame.path] if frame.path and frame.address else None
             for frame in trace.frames]

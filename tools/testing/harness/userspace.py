@@ -127,5 +127,5 @@ def subjects(arch: Arch) -> Path:
 
 def loaded(kernel: Kernel) -> Guest:
     """A guest with both, and with dwunwind and victim loaded."""
-    disks = tuple(files(kernel.arch).with_name("ext2") for files in (debian_root, subjects))
+    disks = debian_root(kernel.arch).with_name("ext2"), subjects(kernel.arch).with_name("ext2")
     return pool.with_files(Machine(kernel, disks=disks), MOUNT)

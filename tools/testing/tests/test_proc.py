@@ -176,7 +176,7 @@ def test_flood_of_warnings(guest):
     users = entries.user_traces(result.log)
     assert 2 <= len(users) < 12 and "crashes came too fast" in result.log
     assert "crash 1 was" not in result.log
-    assert all(user.names[1:4] == ["warn", "warn_scene", "chain_b"] and user.complete
+    assert all(user.names[1:4] == ["provoke", "warn_scene", "chain_b"] and user.complete
                for user in users), users
     assert [entry.heading.split(" at ")[0] for entry in entries.parse(result.output)] == [
         f"Crash {number}: WARN" for number in range(6, 14)]

@@ -4,7 +4,7 @@
  *
  *   sleeping  once it is ready and asleep
  *   running   COUNT times once it is ready, without stopping it
- *   step      at each of up to COUNT instructions between its two stops
+ *   step      at each of up to COUNT instructions between its two marks
  *   stops     at COUNT random stops: all its threads, its maps, and what eu-stack finds
  *   leave     nothing but the id of its thread, once that sleeps; it is left there
  */

@@ -141,12 +141,12 @@ static FRAME void vdso_scene(void)
 
 static int compare_words(const void *left, const void *right)
 {
-	return strcmp(*(char *const *)left, *(char *const *)right);
+	return strcmp(left, right);
 }
 
 static FRAME void libc_scene(void)
 {
-	char *words[] = { "pear", "0x1725", "apple" };
+	char words[][8] = { "pear", "0x1725", "apple" };
 
 	mark();
 	qsort(words, 3, sizeof(*words), compare_words);
@@ -198,7 +198,7 @@ static FRAME void doze(void)
 		;
 }
 
-static FRAME void warn(void)
+static FRAME void provoke(void)
 {
 	int victim = open("/dev/victim", O_WRONLY);
 
@@ -209,7 +209,7 @@ static FRAME void warn(void)
 SCENE(deep, recurse(number, rest))
 SCENE(spin, recurse(number, spin))
 SCENE(doze, recurse(number, doze))
-SCENE(warn, warn())
+SCENE(warn, provoke())
 
 static FRAME void *alternate_thread(void *stack)
 {
