@@ -108,6 +108,16 @@ static int plan(struct build *build)
 	return min(end, 0);
 }
 
+static struct dwu_cursor find_loclists(struct dwu_image *image)
+{
+	const Elf64_Shdr *section = dwu_elf_find(&image->elf, ".debug_loclists");
+	Elf_Data *data = NULL;
+
+	if (section)
+		data = elf_getdata(elf_getscn(image->handle, section - image->elf.sections), NULL);
+	return data ? dwu_cursor(data->d_buf, data->d_size) : (struct dwu_cursor){};
+}
+
 static int find_base(struct dwu_builder *builder)
 {
 	struct dwu_elf *elf = &builder->map->image->elf;
@@ -215,6 +225,7 @@ int dwu_map_build(struct dwu_map *map)
 
 	if (!err) {
 		build.builder.no_file = dwu_string_record(&build.builder.records, "");
+		build.builder.loclists = find_loclists(map->image);
 		dwu_parallel(build.batches.count, convert_batch, &build);
 		gather_spans(&build);
 		write_parts(&build);

@@ -7,8 +7,6 @@
 #include "source/formula.h"
 #include "tools/dwunwind/map/unit.h"
 
-#define MAX_TERMS 8
-
 static const struct dwu_formula unknown;
 
 static struct dwu_formula constant(u64 value)
@@ -53,27 +51,11 @@ static struct dwu_formula link_address(struct dwu_unit *unit, u64 address)
 	};
 }
 
-static struct dwu_formula entry_value(Dwarf_Attribute *attribute, const Dwarf_Op *op)
+static struct dwu_formula entry_value(u8 atom)
 {
-	Dwarf_Attribute inner;
-	Dwarf_Op *ops;
-	size_t count;
+	int reg = dwu_register_of(&(Dwarf_Op){ .atom = atom }, 1);
 
-	if (dwarf_getlocation_attr(attribute, op, &inner) ||
-	    dwarf_getlocation(&inner, &ops, &count) || dwu_register_of(ops, count) < 0)
-		return unknown;
-	return (struct dwu_formula){ .base = DWU_FROM_ENTRY, .key = dwu_register_of(ops, count) };
-}
-
-static struct dwu_formula from_address_table(struct dwu_unit *unit, Dwarf_Attribute *attribute,
-					     const Dwarf_Op *op)
-{
-	Dwarf_Attribute entry;
-	Dwarf_Addr address;
-
-	if (dwarf_getlocation_attr(attribute, op, &entry) || dwarf_formaddr(&entry, &address))
-		return unknown;
-	return link_address(unit, address);
+	return reg < 0 ? unknown : (struct dwu_formula){ .base = DWU_FROM_ENTRY, .key = reg };
 }
 
 static struct dwu_formula operate(struct dwu_formula term, enum dwu_operator op, u64 operand)
@@ -104,8 +86,7 @@ static struct dwu_formula load(struct dwu_formula address, u64 size)
 	return address;
 }
 
-static struct dwu_formula operand_of(struct dwu_unit *unit, Dwarf_Attribute *attribute,
-				     const Dwarf_Op *op)
+static struct dwu_formula operand_of(struct dwu_unit *unit, const Dwarf_Op *op)
 {
 	switch (op->atom) {
 	case DW_OP_lit0 ... DW_OP_lit31:
@@ -120,12 +101,9 @@ static struct dwu_formula operand_of(struct dwu_unit *unit, Dwarf_Attribute *att
 		return (struct dwu_formula){ .base = DWU_FROM_CFA };
 	case DW_OP_addr:
 		return link_address(unit, op->number);
-	case DW_OP_addrx:
-	case DW_OP_GNU_addr_index:
-		return from_address_table(unit, attribute, op);
 	case DW_OP_entry_value:
 	case DW_OP_GNU_entry_value:
-		return entry_value(attribute, op);
+		return entry_value(op->number);
 	case DW_OP_GNU_parameter_ref:
 		return (struct dwu_formula){
 			.base = DWU_FROM_ENTRY, .key = DWU_KEY_FIRST_REMOVED + op->number
@@ -181,14 +159,13 @@ static struct dwu_formula binary(u8 atom, struct dwu_formula left, struct dwu_fo
 }
 
 /* An operation is of at most one of the three sorts, so the first that succeeds is it. */
-static struct dwu_formula run(struct dwu_unit *unit, Dwarf_Attribute *attribute,
-			      const Dwarf_Op *ops, size_t count)
+static struct dwu_formula run(struct dwu_unit *unit, const Dwarf_Op *ops, size_t count)
 {
-	struct dwu_formula stack[MAX_TERMS];
+	struct dwu_formula stack[DWU_MAX_STEPS];
 	size_t depth = 0;
 
 	for (; count--; ops++) {
-		struct dwu_formula result = operand_of(unit, attribute, ops);
+		struct dwu_formula result = operand_of(unit, ops);
 
 		if (!result.base && depth)
 			result = unary(ops, stack[--depth]);
@@ -196,7 +173,7 @@ static struct dwu_formula run(struct dwu_unit *unit, Dwarf_Attribute *attribute,
 			depth--;
 			result = binary(ops->atom, stack[depth], stack[depth + 1]);
 		}
-		if (!result.base || depth == MAX_TERMS)
+		if (!result.base)
 			return unknown;
 		stack[depth++] = result;
 	}
@@ -206,25 +183,26 @@ static struct dwu_formula run(struct dwu_unit *unit, Dwarf_Attribute *attribute,
 /* For an expression that gives a value, as those of call sites and frame bases do. */
 struct dwu_formula dwu_compile_value(struct dwu_unit *unit, Dwarf_Attribute *attribute)
 {
-	Dwarf_Op *ops;
-	size_t count;
+	struct dwu_steps steps;
+	int reg;
 
-	if (!attribute || dwarf_getlocation(attribute, &ops, &count))
-		return unknown;
-	if (dwu_register_of(ops, count) >= 0)
-		return in_register(dwu_register_of(ops, count), 0);
-	return run(unit, attribute, ops, count);
+	dwu_decode_expression(attribute, &steps);
+	reg = dwu_register_of(steps.at, steps.count);
+	return reg < 0 ? run(unit, steps.at, steps.count) : in_register(reg, 0);
 }
 
 /* For an expression that says where a scalar of @size bytes is. */
-struct dwu_formula dwu_compile_location(struct dwu_unit *unit, Dwarf_Attribute *attribute,
-					const Dwarf_Op *ops, size_t count, u32 size)
+struct dwu_formula dwu_compile_location(struct dwu_unit *unit, const struct dwu_steps *steps,
+					u32 size)
 {
+	const Dwarf_Op *ops = steps->at;
+	size_t count = steps->count;
+
 	if (count && ops[count - 1].atom == DW_OP_piece && ops[count - 1].number >= size)
 		count--;
 	if (dwu_register_of(ops, count) >= 0)
 		return in_register(dwu_register_of(ops, count), 0);
 	if (count && ops[count - 1].atom == DW_OP_stack_value)
-		return run(unit, attribute, ops, count - 1);
-	return load(run(unit, attribute, ops, count), size);
+		return run(unit, ops, count - 1);
+	return load(run(unit, ops, count), size);
 }

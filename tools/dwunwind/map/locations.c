@@ -27,11 +27,9 @@ static void read_pieces(struct dwu_unit *unit, Dwarf_Die *die, u32 size)
 {
 	struct dwu_piece piece = { .extent.high = U64_MAX };
 	Dwarf_Attribute attribute;
-	Dwarf_Addr base, low, high;
-	ptrdiff_t at = 0;
+	struct dwu_steps steps;
+	struct dwu_list list;
 	Dwarf_Word value;
-	Dwarf_Op *ops;
-	size_t count;
 
 	if (!dwarf_attr(die, DW_AT_location, &attribute)) {
 		if (dwarf_formudata(dwarf_attr(die, DW_AT_const_value, &attribute), &value))
@@ -40,10 +38,10 @@ static void read_pieces(struct dwu_unit *unit, Dwarf_Die *die, u32 size)
 		*dwu_append(&unit->pieces) = piece;
 		return;
 	}
-	while ((at = dwarf_getlocations(&attribute, at, &base, &low, &high, &ops, &count)) > 0) {
-		piece.extent = (struct dwu_extent){ low, high };
-		piece.formula = dwu_compile_location(unit, &attribute, ops, count, size);
-		if (low < high && piece.formula.base)
+	dwu_list_open(&list, unit, &attribute);
+	while (dwu_list_next(&list, &piece.extent, &steps)) {
+		piece.formula = dwu_compile_location(unit, &steps, size);
+		if (piece.extent.low < piece.extent.high && piece.formula.base)
 			*dwu_append(&unit->pieces) = piece;
 	}
 }

@@ -78,7 +78,8 @@ void dwu_records_free(struct dwu_records *records)
 		}
 	}
 	free(records->buckets);
-	free(records->used.at);
+	for (i = 0; i < DWU_NR_PARTS; i++)
+		free(records->used[i].at);
 }
 
 static u8 *bytes_of(struct dwu_record *record)
@@ -148,8 +149,8 @@ void dwu_record_use(struct dwu_records *records, struct dwu_record *record)
 
 	if (record->uses++)
 		return;
-	record->first_use = records->used.count;
-	*dwu_append(&records->used) = record;
+	record->first_use = records->used[record->part].count;
+	*dwu_append(&records->used[record->part]) = record;
 	for (i = 0; i < record->nr_references; i++)
 		dwu_record_use(records, record->references[i].to);
 }
@@ -159,8 +160,7 @@ static int by_layout(const void *left, const void *right)
 {
 	const struct dwu_record *a = *(struct dwu_record **)left, *b = *(struct dwu_record **)right;
 
-	return dwu_order(a->part, b->part) ?: dwu_order(b->uses, a->uses) ?:
-	       dwu_order(a->first_use, b->first_use);
+	return dwu_order(b->uses, a->uses) ?: dwu_order(a->first_use, b->first_use);
 }
 
 static void write_record(struct dwu_record *record, struct dwu_draft *part)
@@ -181,7 +181,13 @@ static void write_record(struct dwu_record *record, struct dwu_draft *part)
 
 void dwu_records_write(struct dwu_records *records, struct dwu_draft parts[DWU_NR_PARTS])
 {
-	dwu_sort(&records->used, by_layout);
-	dwu_for_each(record, &records->used)
-		write_record(*record, &parts[(*record)->part]);
+	enum dwu_part part;
+
+	for (part = 0; part < DWU_NR_PARTS; part++) {
+		/* Only these are referred to often enough to repay the sorting. */
+		if (part == DWU_STRINGS || part == DWU_FUNCTIONS)
+			dwu_sort(&records->used[part], by_layout);
+		dwu_for_each(record, &records->used[part])
+			write_record(*record, &parts[part]);
+	}
 }

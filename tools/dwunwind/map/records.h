@@ -36,7 +36,7 @@ struct dwu_record {
 struct dwu_records {
 	struct dwu_record **buckets;
 	size_t nr_buckets;
-	DWU_DECLARE_ARRAY(struct dwu_record *, used);
+	DWU_DECLARE_ARRAY(struct dwu_record *, used[DWU_NR_PARTS]);
 };
 
 static inline void dwu_put_u8(struct dwu_draft *draft, u8 byte)

@@ -77,14 +77,15 @@ static void read_argument(struct dwu_unit *unit, Dwarf_Die *die)
 {
 	Dwarf_Attribute attribute, buffer;
 	Dwarf_Attribute *value = either(die, DW_AT_call_value, DW_AT_GNU_call_site_value, &buffer);
+	struct dwu_steps steps;
 	Dwarf_Die declared;
-	Dwarf_Op *ops;
-	size_t count;
+	int reg;
 
 	if (dwarf_attr(die, DW_AT_location, &attribute)) {
-		if (!dwarf_getlocation(&attribute, &ops, &count) &&
-		    dwu_register_of(ops, count) >= 0)
-			pass(unit, dwu_register_of(ops, count), value);
+		dwu_decode_expression(&attribute, &steps);
+		reg = dwu_register_of(steps.at, steps.count);
+		if (reg >= 0)
+			pass(unit, reg, value);
 	} else if (dwarf_formref_die(either(die, DW_AT_call_parameter, DW_AT_abstract_origin,
 					    &attribute), &declared)) {
 		pass(unit, DWU_KEY_FIRST_REMOVED + dwarf_cuoffset(&declared), value);

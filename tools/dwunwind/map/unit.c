@@ -212,21 +212,33 @@ static void note_missing_split_unit(struct dwu_unit *unit, Dwarf_Die *die)
 		 "(split DWARF) was not found; prepare the file in its build tree");
 }
 
+/* Lists are read directly unless they may hold indices into the unit's table of addresses. */
+static void find_lists(struct dwu_unit *unit, Dwarf_Die *die, u16 version)
+{
+	bool direct = version >= 5 && !dwarf_hasattr(die, DW_AT_addr_base);
+
+	unit->lists = direct ? unit->builder->loclists : (struct dwu_cursor){};
+	if (dwarf_lowpc(die, &unit->list_base))
+		unit->list_base = 0;
+}
+
 void dwu_convert_unit(struct dwu_unit *unit, Dwarf_Die *die)
 {
 	bool is_assembly = dwarf_srclang(die) == DW_LANG_Mips_Assembler;
 	Dwarf_Addr base, low, high;
 	ptrdiff_t next = 0;
+	u16 version;
 	u8 type;
 
 	if (dwarf_ranges(die, 0, &base, &low, &high) <= 0 ||
-	    dwarf_cu_info(die->cu, NULL, &type, NULL, &unit->die, NULL, NULL, NULL))
+	    dwarf_cu_info(die->cu, &version, &type, NULL, &unit->die, NULL, NULL, NULL))
 		return;
 	if (type != DW_UT_skeleton)
 		unit->die = *die;
 	else if (!unit->die.addr)
 		note_missing_split_unit(unit, die);
 	read_lines(unit, die);
+	find_lists(unit, die, version);
 
 	if (unit->die.addr && !is_assembly)
 		convert_functions(unit, &unit->die, 0);

@@ -20,6 +20,7 @@ struct dwu_builder {
 	struct dwu_records records;
 	struct dwu_roots roots;
 	struct dwu_record *no_file;
+	struct dwu_cursor loclists;
 	u64 base;
 };
 
@@ -104,6 +105,23 @@ struct dwu_visit {
 	u32 instance;
 };
 
+#define DWU_MAX_STEPS 16
+
+/* An expression. The number of an entry value is the one operation inside it, or 0. */
+struct dwu_steps {
+	size_t count;
+	Dwarf_Op at[DWU_MAX_STEPS];
+};
+
+/* A position in a location list: in @entries if @direct, else libdw's @next. */
+struct dwu_list {
+	Dwarf_Attribute *attribute;
+	struct dwu_cursor entries;
+	Dwarf_Addr base;
+	ptrdiff_t next;
+	bool direct;
+};
+
 struct dwu_memo_slot {
 	const void *die;
 	union {
@@ -126,6 +144,8 @@ struct dwu_unit {
 	char *gap;
 	/* Of the current unit. */
 	Dwarf_Die die;
+	struct dwu_cursor lists;
+	Dwarf_Addr list_base;
 	Dwarf_Files *file_table;
 	DWU_DECLARE_ARRAY(struct dwu_record *, files);
 	DWU_DECLARE_ARRAY(struct dwu_line, lines);
@@ -159,10 +179,15 @@ Dwarf_Die dwu_origin(Dwarf_Die *die);
 struct dwu_prototype dwu_prototype_of(struct dwu_unit *unit, Dwarf_Die *die);
 struct dwu_prototype dwu_bare_prototype(struct dwu_unit *unit, const char *name);
 
+/* decode.c */
+void dwu_decode_expression(Dwarf_Attribute *attribute, struct dwu_steps *steps);
+void dwu_list_open(struct dwu_list *list, struct dwu_unit *unit, Dwarf_Attribute *attribute);
+bool dwu_list_next(struct dwu_list *list, struct dwu_extent *extent, struct dwu_steps *steps);
+
 /* expression.c */
 struct dwu_formula dwu_compile_value(struct dwu_unit *unit, Dwarf_Attribute *attribute);
-struct dwu_formula dwu_compile_location(struct dwu_unit *unit, Dwarf_Attribute *attribute,
-					const Dwarf_Op *ops, size_t count, u32 size);
+struct dwu_formula dwu_compile_location(struct dwu_unit *unit, const struct dwu_steps *steps,
+					u32 size);
 int dwu_register_of(const Dwarf_Op *ops, size_t count);
 
 /* locations.c */
