@@ -113,17 +113,29 @@ static const struct dwu_site *step_out(struct dwu_describer *describer,
 	return &path->site[position->tail];
 }
 
+/* The site among whose arguments the base of @formula is to be found, or NULL. */
+static const struct dwu_site *passing_site(struct dwu_describer *describer,
+					   struct dwu_position *position,
+					   const struct dwu_formula *formula)
+{
+	if (formula->base == DWU_FROM_ENTRY)
+		return step_out(describer, position);
+	/* At a tail call, a register is known only as an argument of that very call. */
+	if (formula->base == DWU_FROM_REGISTER && position->tail && formula == describer->pending)
+		return &path_to(describer, position->frame)->site[position->tail];
+	return NULL;
+}
+
 /* Work out the first pending formula, through as many callers as its entry values need. */
 static bool evaluate(struct dwu_describer *describer, u64 *value)
 {
 	const struct dwu_source *source = describer->spot.source;
 	struct dwu_position position = describer->position;
 	struct dwu_formula *formula = describer->pending;
+	const struct dwu_site *site;
 
-	for (; formula->base == DWU_FROM_ENTRY; formula++) {
-		const struct dwu_site *site = step_out(describer, &position);
-
-		if (!site || formula == &describer->pending[DWU_MAX_ENTRY_HOPS] ||
+	for (; (site = passing_site(describer, &position, formula)); formula++) {
+		if (formula == &describer->pending[DWU_MAX_ENTRY_HOPS] ||
 		    !site_passes(site, formula->key, formula + 1))
 			return false;
 		source = site->at.source;

@@ -66,6 +66,24 @@ static void read_lines(struct dwu_unit *unit, Dwarf_Die *die)
 	add_line(unit, U64_MAX, unit->builder->no_file, 0);
 }
 
+static int by_address(const void *left, const void *right)
+{
+	const struct dwu_line *a = left, *b = right;
+
+	return dwu_order(a->address, b->address) ?: dwu_order(a->line, b->line);
+}
+
+/* Clang's assembler steps backwards after a subsection, and libdw takes that for 4 GB forwards. */
+static void fold_lines(struct dwu_unit *unit)
+{
+	u64 base = unit->builder->base;
+	size_t i;
+
+	for (i = 1; i + 1 < unit->lines.count; i++)
+		unit->lines.at[i].address = base + (u32)(unit->lines.at[i].address - base);
+	dwu_sort(&unit->lines, by_address);
+}
+
 static u32 add_instance(struct dwu_unit *unit, struct dwu_instance instance)
 {
 	size_t count = instance.prototype.nr_parameters;
@@ -203,6 +221,27 @@ static void convert_by_symbols(struct dwu_unit *unit, struct dwu_extent range, b
 	}
 }
 
+/* GCC describes only one of several identical functions, though each has its lines. */
+static void convert_undescribed(struct dwu_unit *unit, struct dwu_extent range, size_t first_span)
+{
+	const struct dwu_symbol_index *symbols = unit->builder->map->symbols;
+	const struct dwu_symbol *symbol = dwu_symbol_before(symbols, range.high - 1);
+	size_t count = unit->spans.count, i;
+
+	for (; symbol && symbol->elf->st_value >= range.low;
+	     symbol = symbol == symbols->code.at ? NULL : symbol - 1) {
+		u64 start = symbol->elf->st_value, end = start + symbol->elf->st_size;
+		struct dwu_extent extent = { start, min(end, range.high) };
+
+		for (i = first_span; i < count; i++)
+			if (unit->spans.at[i].extent.low < extent.high &&
+			    unit->spans.at[i].extent.high > extent.low)
+				break;
+		if (i == count)
+			convert_by_symbols(unit, extent, false);
+	}
+}
+
 static void note_missing_split_unit(struct dwu_unit *unit, Dwarf_Die *die)
 {
 	Dwarf_Attribute attribute;
@@ -227,6 +266,7 @@ void dwu_convert_unit(struct dwu_unit *unit, Dwarf_Die *die)
 	bool is_assembly = dwarf_srclang(die) == DW_LANG_Mips_Assembler;
 	Dwarf_Addr base, low, high;
 	ptrdiff_t next = 0;
+	size_t first_span = unit->spans.count;
 	u16 version;
 	u8 type;
 
@@ -238,13 +278,18 @@ void dwu_convert_unit(struct dwu_unit *unit, Dwarf_Die *die)
 	else if (!unit->die.addr)
 		note_missing_split_unit(unit, die);
 	read_lines(unit, die);
+	if (is_assembly)
+		fold_lines(unit);
 	find_lists(unit, die, version);
 
 	if (unit->die.addr && !is_assembly)
 		convert_functions(unit, &unit->die, 0);
-	else
-		while ((next = dwarf_ranges(die, next, &base, &low, &high)) > 0)
-			convert_by_symbols(unit, (struct dwu_extent){ low, high }, is_assembly);
+	while ((next = dwarf_ranges(die, next, &base, &low, &high)) > 0) {
+		if (is_assembly)
+			convert_by_symbols(unit, (struct dwu_extent){ low, high }, true);
+		else
+			convert_undescribed(unit, (struct dwu_extent){ low, high }, first_span);
+	}
 	unit->declared.count = 0;
 	free(unit->memo.slots);
 	unit->memo = (struct dwu_memo){};

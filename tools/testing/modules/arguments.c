@@ -25,7 +25,7 @@ static long sink;
 
 static FRAME void warn_here(void)
 {
-	WARN_ON(opaque(1)); /* warn_here */
+	WARN_ON(opaque(1));
 }
 
 static FRAME void dump_here(void)

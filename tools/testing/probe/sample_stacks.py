@@ -2,9 +2,7 @@
 """Runs inside gdb: stops a busy kernel at random, and records the machine and gdb's backtrace."""
 
 import json
-import os
 import random
-import signal
 import struct
 import threading
 
@@ -53,20 +51,29 @@ def machine():
             *struct.unpack(f"<{len(stack) // 8}Q", stack)]
 
 
+def interrupt_until(stopped):
+    delay = random.uniform(0.003, 0.02)
+    while not stopped.wait(delay):
+        gdb.post_event(lambda: gdb.execute("interrupt"))
+        # A step onto the idle instruction never ends by itself.
+        delay = 5
+
+
 def stop_somewhere():
-    threading.Timer(random.uniform(0.003, 0.02), os.kill, (os.getpid(), signal.SIGINT)).start()
-    gdb.execute("continue", to_string=True)
-    # The emulator stops only between its blocks of instructions.
-    gdb.execute(f"stepi {random.randint(1, 8)}", to_string=True)
+    stopped = threading.Event()
+    threading.Thread(target=interrupt_until, args=[stopped]).start()
+    try:
+        gdb.execute("continue", to_string=True)
+        # The emulator stops only between its blocks of instructions.
+        gdb.execute(f"stepi {random.randint(1, 8)}", to_string=True)
+    finally:
+        stopped.set()
 
 
 def sample(count, path):
     seen = {}
     while len(seen) < count:
-        try:
-            stop_somewhere()
-        except KeyboardInterrupt:
-            continue
+        stop_somewhere()
         callers = tuple(frame.pc() for frame in frames() if frame.type() == gdb.NORMAL_FRAME)[1:]
         if len(callers) >= 2 and callers not in seen:
             seen[callers] = {

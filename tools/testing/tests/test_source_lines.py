@@ -55,7 +55,7 @@ def verdict(ours, theirs, past_symbol):
         if [frame.function for frame in ours] == [frame["FunctionName"] for frame in theirs]:
             return "equal"
         if ours[0].file.endswith(".S") or not theirs[0]["FunctionName"]:
-            return "assembly is named by its symbol"
+            return "code without a DIE is named by its symbol"
     if not theirs[-1]["FunctionName"] and len(ours) == 1 and past_symbol < 16:
         return "tracer padding belongs to the function that follows"
     if not theirs[-1]["FunctionName"] and not ours:
@@ -63,7 +63,7 @@ def verdict(ours, theirs, past_symbol):
     return "DIFFERENT"
 
 
-def compare(file, pack, count):
+def compare(file, pack, count, by_clang=False):
     addresses = sample(file, count)
     starts = [int(line.split()[0], 16) for line in run("llvm-nm-19", "-nU", file).splitlines()
               if " $" not in line]
@@ -71,20 +71,22 @@ def compare(file, pack, count):
     kinds, different = collections.Counter(), []
     for address, ours, theirs in zip(addresses, answers, symbolize(file, addresses), strict=True):
         kind = verdict(ours, theirs, address - starts[bisect.bisect(starts, address) - 1])
+        if kind == "DIFFERENT" and by_clang and ours and ours[0].file.endswith(".S"):
+            kind = "llvm-symbolizer misses rows that its assembler left out of order"
         kinds[kind] += 1
         if kind == "DIFFERENT":
             different.append((hex(address), ours, theirs))
         assert not any(frame.file.startswith(("/", "..")) for frame in ours), ours
     print(file.name, dict(kinds))
     assert not different, "\n".join(map(str, different[:4]))
-    assert kinds["equal"] > count * 0.9
+    assert kinds["equal"] > count * 0.95
     assert sum(len(answer) > 1 for answer in answers) > count * 0.1
 
 
 @pytest.mark.kernels("x86_64-6.12", "arm64-6.12", "arm64-7.3-clang")
 def test_vmlinux(kernel):
     pack = packs.kernel_pack(kernel)
-    compare(kernel.vmlinux, pack, ADDRESSES)
+    compare(kernel.vmlinux, pack, ADDRESSES, kernel.has("CC_IS_CLANG"))
 
 
 @pytest.mark.kernels("x86_64-6.12", "arm64-6.12", "x86_64-6.1")
