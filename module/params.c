@@ -59,7 +59,7 @@ MODULE_PARM_DESC(stock, "When the kernel prints its own trace as well: auto (def
 
 static bool user = true;
 module_param(user, bool, 0644);
-MODULE_PARM_DESC(user, "Follow an Oops or a WARN with the task's user frames (default: 1)");
+MODULE_PARM_DESC(user, "Add user frames to crashes, and to /proc/dwunwind/tasks and blocked (default: 1)");
 
 static bool scan;
 module_param(scan, bool, 0644);

@@ -50,7 +50,7 @@ static int show(struct seq_file *file, void *item)
 	spin_lock(&choice_lock);
 	pid = get_pid(reader->choice ?: shared_choice);
 	spin_unlock(&choice_lock);
-	err = dwu_thread_print(&reader->printer, file, pid, 0);
+	err = dwu_thread_print(&reader->printer, file, pid);
 	put_pid(pid);
 	return err;
 }

@@ -3,6 +3,7 @@
 
 #include <linux/pid_namespace.h>
 
+#include "params.h"
 #include "proc/proc.h"
 #include "proc/thread.h"
 
@@ -31,21 +32,11 @@ static void *next(struct seq_file *file, void *pid, loff_t *id)
 	return start(file, id);
 }
 
-static int show(struct seq_file *file, struct pid *pid, char only_state)
+static int show(struct seq_file *file, void *pid)
 {
-	int err = dwu_thread_print(file->private, file, pid, only_state);
+	int err = dwu_thread_print(file->private, file, pid);
 
 	return err == -ESRCH ? SEQ_SKIP : err;
-}
-
-static int show_any(struct seq_file *file, void *pid)
-{
-	return show(file, pid, 0);
-}
-
-static int show_blocked(struct seq_file *file, void *pid)
-{
-	return show(file, pid, 'D');
 }
 
 static struct dwu_thread_printer *printer_of(struct file *file)
@@ -53,27 +44,27 @@ static struct dwu_thread_printer *printer_of(struct file *file)
 	return ((struct seq_file *)file->private_data)->private;
 }
 
-static int open_sequence(struct file *file, const struct seq_operations *sequence)
+static int open_sequence(struct file *file, char only_state)
 {
-	int err = dwu_reader_open(file, sequence, sizeof(struct dwu_thread_printer));
+	static const struct seq_operations sequence = { start, stop, next, show };
+	int err = dwu_reader_open(file, &sequence, sizeof(struct dwu_thread_printer));
 
-	if (!err)
-		dwu_thread_printer_init(printer_of(file));
-	return err;
+	if (err)
+		return err;
+	dwu_thread_printer_init(printer_of(file));
+	printer_of(file)->only_state = only_state;
+	printer_of(file)->kernel_only = !dwu_param_user();
+	return 0;
 }
 
 static int open_tasks(struct inode *inode, struct file *file)
 {
-	static const struct seq_operations sequence = { start, stop, next, show_any };
-
-	return open_sequence(file, &sequence);
+	return open_sequence(file, 0);
 }
 
 static int open_blocked(struct inode *inode, struct file *file)
 {
-	static const struct seq_operations sequence = { start, stop, next, show_blocked };
-
-	return open_sequence(file, &sequence);
+	return open_sequence(file, 'D');
 }
 
 static int release(struct inode *inode, struct file *file)

@@ -85,7 +85,7 @@ static void take_both_sides(struct dwu_thread_printer *printer, struct task_stru
 
 	snapshot->missed = 0;
 	do {
-		snapshot->mm = get_task_mm(task);
+		snapshot->mm = printer->kernel_only ? NULL : get_task_mm(task);
 		dwu_moment_take(&printer->moment, task);
 		if (printer->moment.has_user_side) {
 			dwu_user_trace_take(&printer->user, snapshot);
@@ -101,8 +101,13 @@ static void take_both_sides(struct dwu_thread_printer *printer, struct task_stru
 	} while (again && ++attempts < MAX_ATTEMPTS && !fatal_signal_pending(current));
 }
 
+static bool is_wanted(const struct dwu_thread_printer *printer, char state)
+{
+	return !printer->only_state || state == printer->only_state;
+}
+
 static int print_task(struct dwu_thread_printer *printer, struct seq_file *file,
-		      struct task_struct *task, char only_state)
+		      struct task_struct *task)
 {
 	struct dwu_moment *moment = &printer->moment;
 	pid_t id = task_pid_vnr(task), process = task_tgid_vnr(task);
@@ -110,7 +115,7 @@ static int print_task(struct dwu_thread_printer *printer, struct seq_file *file,
 	if (!id || !process)
 		return -ESRCH;
 	take_both_sides(printer, task);
-	if (only_state && moment->state != only_state)
+	if (!is_wanted(printer, moment->state))
 		return 0;
 	print_heading(file, moment, id, process);
 	if (!moment->in_user_space)
@@ -122,16 +127,15 @@ static int print_task(struct dwu_thread_printer *printer, struct seq_file *file,
 	return 0;
 }
 
-int dwu_thread_print(struct dwu_thread_printer *printer, struct seq_file *file, struct pid *pid,
-		     char only_state)
+int dwu_thread_print(struct dwu_thread_printer *printer, struct seq_file *file, struct pid *pid)
 {
 	struct task_struct *task = get_pid_task(pid, PIDTYPE_PID);
 	int err = 0;
 
 	if (!task)
 		return -ESRCH;
-	if (!only_state || task_state_to_char(task) == only_state)
-		err = print_task(printer, file, task, only_state);
+	if (is_wanted(printer, task_state_to_char(task)))
+		err = print_task(printer, file, task);
 	put_task_struct(task);
 	cond_resched();
 	return fatal_signal_pending(current) ? -EINTR : err;

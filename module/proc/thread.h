@@ -8,8 +8,13 @@
 #include "report/names.h"
 #include "user/tracer.h"
 
-/* Scratch space and caches for all the threads that are read through one descriptor. */
+/*
+ * Scratch space and caches for all the threads that are read through one descriptor.
+ * With @only_state set, threads in other states are passed over.
+ */
 struct dwu_thread_printer {
+	char only_state;
+	bool kernel_only;
 	struct dwu_moment moment;
 	struct dwu_user_tracer user;
 	struct dwu_report report;
@@ -21,10 +26,9 @@ void dwu_thread_printer_init(struct dwu_thread_printer *printer);
 void dwu_thread_printer_destroy(struct dwu_thread_printer *printer);
 
 /*
- * Print the thread @pid; if @only_state is set, only if it has that letter. Return 0, -ESRCH
- * if the reader's PID namespace has no such thread, or -EINTR for a fatal signal.
+ * Print the thread @pid. Return 0, -ESRCH if the reader's PID namespace
+ * has no such thread, or -EINTR for a fatal signal.
  */
-int dwu_thread_print(struct dwu_thread_printer *printer, struct seq_file *file, struct pid *pid,
-		     char only_state);
+int dwu_thread_print(struct dwu_thread_printer *printer, struct seq_file *file, struct pid *pid);
 
 #endif /* DWU_THREAD_H */

@@ -125,7 +125,8 @@ def subjects(arch: Arch) -> Path:
     return folder / "files"
 
 
-def loaded(kernel: Kernel) -> Guest:
+def loaded(kernel: Kernel, cpus: int = 2, qemu_options: tuple[str, ...] = ()) -> Guest:
     """A guest with both, and with dwunwind and victim loaded."""
     disks = debian_root(kernel.arch).with_name("ext2"), subjects(kernel.arch).with_name("ext2")
-    return pool.with_files(Machine(kernel, disks=disks), MOUNT)
+    return pool.with_files(Machine(kernel, cpus=cpus, disks=disks, qemu_options=qemu_options),
+                           MOUNT)

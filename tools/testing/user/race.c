@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* race PID: times the ways to get many stacks, and prints the best microseconds of each. */
+/* race [PID]: prints the microseconds that ways to get all stacks, or those of PID, take warm. */
 
 #include <err.h>
 #include <fcntl.h>
 #include <glob.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
-
-#define ROUNDS 5
 
 static const char *process;
 
@@ -86,27 +83,23 @@ static long microseconds(void)
 
 static void measure(const char *name, void (*way)(void))
 {
-	long best = LONG_MAX;
-	int round;
+	long start;
 
-	for (round = 0; round < ROUNDS; round++) {
-		long start = microseconds(), taken;
-
-		way();
-		taken = microseconds() - start;
-		best = taken < best ? taken : best;
-	}
-	printf("%s %ld\n", name, best);
+	way();
+	start = microseconds();
+	way();
+	printf("%s %ld\n", name, microseconds() - start);
 }
 
 int main(int argc, char **argv)
 {
 	process = argv[1];
-	measure("stack_files", by_stack_files);
-	measure("tasks", by_tasks);
 	if (process) {
 		measure("backtrace", by_backtrace);
 		measure("eu-stack", by_eu_stack);
+	} else {
+		measure("stack_files", by_stack_files);
+		measure("tasks", by_tasks);
 	}
 	return 0;
 }
