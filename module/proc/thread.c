@@ -11,12 +11,14 @@
 #include "report/user.h"
 
 #define MAX_NAMES	4096
+#define CACHE_LIFE	(HZ / 4)
 #define MAX_ATTEMPTS	8
 
 void dwu_thread_printer_init(struct dwu_thread_printer *printer)
 {
 	dwu_user_tracer_init(&printer->user);
 	dwu_names_init(&printer->names);
+	printer->expiry = jiffies;
 	printer->report.trace = &printer->moment.trace;
 	printer->report.names = &printer->names;
 }
@@ -57,23 +59,45 @@ static void print_heading(struct seq_file *file, const struct dwu_moment *moment
 	char comm[TASK_COMM_LEN], escaped[DWU_ESCAPED_COMM];
 
 	get_task_comm(comm, moment->task);
-	seq_printf(file, "Thread %d of process %d \"%s\", state %c (%s)\n", id, process,
-		   dwu_escape(escaped, sizeof(escaped), comm, "\""), moment->state,
-		   moment->in_user_space ? "running in user space" : state_name(moment->state));
+	/* In pieces, since seq_printf() would take a fifth of a thread's time. */
+	seq_put_decimal_ull(file, "Thread ", id);
+	seq_put_decimal_ull(file, " of process ", process);
+	seq_puts(file, " \"");
+	seq_puts(file, dwu_escape(escaped, sizeof(escaped), comm, "\""));
+	seq_puts(file, "\", state ");
+	seq_putc(file, moment->state);
+	seq_puts(file, " (");
+	seq_puts(file, moment->in_user_space ? "running in user space" : state_name(moment->state));
+	seq_puts(file, ")\n");
+}
+
+/* A descriptor may stay open while modules go, packs come and parameters change. */
+static void expire_caches(struct dwu_thread_printer *printer)
+{
+	unsigned long generation = dwu_code_generation();
+
+	if (printer->code_generation == generation && printer->names.count <= MAX_NAMES &&
+	    time_before(jiffies, printer->expiry))
+		return;
+	dwu_names_clear(&printer->names);
+	dwu_memo_clear(&printer->memo);
+	printer->code_generation = generation;
+	printer->expiry = jiffies + CACHE_LIFE;
 }
 
 static void print_kernel_frames(struct dwu_thread_printer *printer, struct seq_file *file)
 {
 	const struct dwu_trace *trace = &printer->moment.trace;
-	unsigned long generation = dwu_code_generation();
+	size_t start = file->count;
 	unsigned int i;
 
-	if (printer->code_generation != generation || printer->names.count > MAX_NAMES)
-		dwu_names_clear(&printer->names);
-	printer->code_generation = generation;
+	expire_caches(printer);
+	if (dwu_memo_replay(&printer->memo, trace, file))
+		return;
 	for (i = 0; i < trace->nr_frames; i++)
 		dwu_names_learn(&printer->names, &trace->frames[i]);
 	dwu_reader_print(file, &printer->report);
+	dwu_memo_keep(&printer->memo, trace, file, start);
 }
 
 /* If the thread runs on too soon, start again with what that has shown of its stack. */

@@ -3,6 +3,7 @@
 #ifndef DWU_THREAD_H
 #define DWU_THREAD_H
 
+#include "proc/memo.h"
 #include "proc/moment.h"
 #include "proc/reader.h"
 #include "report/names.h"
@@ -19,7 +20,9 @@ struct dwu_thread_printer {
 	struct dwu_user_tracer user;
 	struct dwu_report report;
 	struct dwu_names names;
+	struct dwu_memo memo;
 	unsigned long code_generation;
+	unsigned long expiry;
 };
 
 void dwu_thread_printer_init(struct dwu_thread_printer *printer);

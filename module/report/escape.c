@@ -44,6 +44,8 @@ char *dwu_escape(char *to, size_t size, const char *name, const char *delimiters
 		used += plain ?: snprintf(to + used, size - used, "\\%03o", (u8)*name);
 		name += plain ?: 1;
 	}
-	snprintf(to + used, size - used, "%s", *name ? ELLIPSIS : "");
+	to[used] = '\0';
+	if (*name)
+		memcpy(to + used, ELLIPSIS, sizeof(ELLIPSIS));
 	return to;
 }

@@ -125,6 +125,18 @@ def test_lockdown_leaves_no_values(packed):
     assert detail_of(trace_of(packed, "values"))[1] == at("keeps")
 
 
+@pytest.mark.kernels(*ONE)
+def test_kept_crash_is_formatted_under_the_restrictions_of_the_moment(packed):
+    trace_of(packed, "types")
+    raw, hashed, locked_down = (packed.run(f"{change}; cat /proc/dwunwind/crashes").output
+                                for change in ("true", "sysctl kernel.kptr_restrict=2", """
+        mount -t securityfs none /sys/kernel/security
+        echo confidentiality >/sys/kernel/security/lockdown"""))
+    assert "pointer=0xff" in raw
+    assert "pointer=" in hashed and "=0xff" not in hashed
+    assert "typed(" in locked_down and "pointer=" not in locked_down
+
+
 def resealed(pack):
     return pack[:-4] + struct.pack("<I", zlib.crc32(pack[:-4]))
 
