@@ -26,21 +26,6 @@ static void choose(struct pid **choice, struct pid *pid)
 	put_pid(pid);
 }
 
-static void *start(struct seq_file *file, loff_t *position)
-{
-	return *position ? NULL : file->private;
-}
-
-static void *next(struct seq_file *file, void *reader, loff_t *position)
-{
-	++*position;
-	return NULL;
-}
-
-static void stop(struct seq_file *file, void *reader)
-{
-}
-
 static int show(struct seq_file *file, void *item)
 {
 	struct reader *reader = item;
@@ -57,7 +42,7 @@ static int show(struct seq_file *file, void *item)
 
 static int open_backtrace(struct inode *inode, struct file *file)
 {
-	static const struct seq_operations sequence = { start, stop, next, show };
+	static const struct seq_operations sequence = DWU_ONE_ENTRY(show);
 	int err = dwu_reader_open(file, &sequence, sizeof(struct reader));
 
 	if (!err)
@@ -75,12 +60,12 @@ static int release_backtrace(struct inode *inode, struct file *file)
 /* Return the id, or a negative errno. */
 static int parse_id(const char __user *from, size_t size)
 {
-	char *text = size > PAGE_SIZE ? ERR_PTR(-EINVAL) : memdup_user_nul(from, size);
+	char *text = dwu_proc_written(from, size);
 	int id;
 
 	if (IS_ERR(text))
 		return PTR_ERR(text);
-	if (strlen(text) != size || kstrtoint(strim(text), 10, &id) || id <= 0)
+	if (kstrtoint(strim(text), 10, &id) || id <= 0)
 		id = -EINVAL;
 	kfree(text);
 	return id;

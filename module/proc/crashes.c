@@ -1,15 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The file crashes. Its position is the number of a crash. */
 
-#include "crashes/ring.h"
+#include "proc/crashes.h"
 #include "proc/proc.h"
-#include "proc/reader.h"
 #include "report/escape.h"
-
-struct reader {
-	struct dwu_crash crash;
-	struct dwu_report report;
-};
 
 static void *start(struct seq_file *file, loff_t *number)
 {
@@ -40,14 +34,12 @@ static void show_header(struct seq_file *file, const struct dwu_crash *crash)
 		   dwu_escape(comm, sizeof(comm), crash->comm, "\""));
 }
 
-static int show(struct seq_file *file, void *item)
+bool dwu_crash_print(struct dwu_crash_reader *reader, struct seq_file *file, unsigned long number)
 {
-	unsigned long number = *(loff_t *)item;
-	struct reader *reader = file->private;
 	struct dwu_crash_notes *notes;
 
 	if (!dwu_crashes_get(number, &reader->crash))
-		return SEQ_SKIP;
+		return false;
 	dwu_crashes_lock();
 	notes = dwu_crashes_notes(number);
 	if (notes) {
@@ -58,14 +50,19 @@ static int show(struct seq_file *file, void *item)
 		seq_printf(file, "%s\n", notes->user_frames ?: "");
 	}
 	dwu_crashes_unlock();
-	return 0;
+	return notes;
+}
+
+static int show(struct seq_file *file, void *number)
+{
+	return dwu_crash_print(file->private, file, *(loff_t *)number) ? 0 : SEQ_SKIP;
 }
 
 static const struct seq_operations sequence = { start, stop, next, show };
 
 static int open_crashes(struct inode *inode, struct file *file)
 {
-	return dwu_reader_open(file, &sequence, sizeof(struct reader));
+	return dwu_reader_open(file, &sequence, sizeof(struct dwu_crash_reader));
 }
 
 const struct proc_ops dwu_crashes_file = {

@@ -2,6 +2,7 @@
 /* The folder and who may use it. */
 
 #include <linux/capability.h>
+#include <linux/slab.h>
 #include <linux/user_namespace.h>
 
 #include "proc/proc.h"
@@ -18,6 +19,7 @@ static const struct {
 	{ "tasks", 0400, &dwu_tasks_file },
 	{ "blocked", 0400, &dwu_blocked_file },
 	{ "crashes", 0400, &dwu_crashes_file },
+	{ "registers", 0600, &dwu_registers_file },
 };
 
 static struct proc_dir_entry *folder;
@@ -25,6 +27,16 @@ static struct proc_dir_entry *folder;
 int dwu_proc_permit(struct file *file)
 {
 	return file_ns_capable(file, &init_user_ns, CAP_SYS_ADMIN) ? 0 : -EACCES;
+}
+
+char *dwu_proc_written(const char __user *from, size_t size)
+{
+	char *text = size > PAGE_SIZE ? ERR_PTR(-EINVAL) : memdup_user_nul(from, size);
+
+	if (IS_ERR(text) || strlen(text) == size)
+		return text;
+	kfree(text);
+	return ERR_PTR(-EINVAL);
 }
 
 int dwu_proc_init(void)

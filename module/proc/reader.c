@@ -31,8 +31,23 @@ int dwu_reader_release(struct inode *inode, struct file *file)
 	return seq_release(inode, file);
 }
 
+void *dwu_one_entry_start(struct seq_file *file, loff_t *position)
+{
+	return *position ? NULL : file->private;
+}
+
+void *dwu_one_entry_next(struct seq_file *file, void *reader, loff_t *position)
+{
+	++*position;
+	return NULL;
+}
+
+void dwu_one_entry_stop(struct seq_file *file, void *reader)
+{
+}
+
 /* kptr_restrict is not exported, but where it hides addresses %pK prints zeros. */
-static bool may_see_addresses(void)
+bool dwu_may_see_addresses(void)
 {
 	char text[2 * sizeof(void *) + 1];
 
@@ -43,7 +58,7 @@ static bool may_see_addresses(void)
 void dwu_reader_print(struct seq_file *file, struct dwu_report *report)
 {
 	report->file = file;
-	report->raw_values = may_see_addresses();
+	report->raw_values = dwu_may_see_addresses();
 	rcu_read_lock();
 	dwu_report_print(report);
 	rcu_read_unlock();

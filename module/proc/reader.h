@@ -11,6 +11,16 @@
 int dwu_reader_open(struct file *file, const struct seq_operations *operations, size_t size);
 int dwu_reader_release(struct inode *inode, struct file *file);
 
+/* The seq_operations of a file that has one entry. @show is given the private bytes. */
+#define DWU_ONE_ENTRY(show) { dwu_one_entry_start, dwu_one_entry_stop, dwu_one_entry_next, show }
+
+void *dwu_one_entry_start(struct seq_file *file, loff_t *position);
+void *dwu_one_entry_next(struct seq_file *file, void *reader, loff_t *position);
+void dwu_one_entry_stop(struct seq_file *file, void *reader);
+
+/* Whether kptr_restrict lets the current task see kernel addresses. */
+bool dwu_may_see_addresses(void);
+
 /* Print @report->trace, with values as far as the current task may see them. */
 void dwu_reader_print(struct seq_file *file, struct dwu_report *report);
 

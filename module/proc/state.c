@@ -103,7 +103,7 @@ static int open_control(struct inode *inode, struct file *file)
 static ssize_t write_control(struct file *file, const char __user *text, size_t size,
 			     loff_t *position)
 {
-	char *command = size > PAGE_SIZE ? ERR_PTR(-EINVAL) : memdup_user_nul(text, size);
+	char *command = dwu_proc_written(text, size);
 	int err = -EINVAL;
 
 	if (IS_ERR(command))
