@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
-COMMAND := $(wildcard $(ROOT)/tools/dwunwind/*.c $(ROOT)/tools/dwunwind/*/*.c)
-COMMAND_LIBS := -ldw -lelf -lzstd -lz -ldl -pthread
+COMMAND := $(wildcard $(ROOT)/tools/dwunwind/*.c $(ROOT)/tools/dwunwind/*/*.c) \
+	$(ROOT)/module/report/escape.c
+COMMAND_LIBS := -ldw -lelf -lzstd -lz -ljansson -liberty -ldl -pthread
 
 all: $(OUT)/dwunwind
 

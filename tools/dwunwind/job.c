@@ -76,8 +76,9 @@ static bool find_dwarf(struct dwu_job *job, struct dwu_hunt *hunt)
 
 static void bring_up_to_date(struct dwu_job *job, struct dwu_hunt *hunt, const char *output)
 {
-	char *id = dwu_build_id_text(&hunt->id), *path = dwu_format("%s/%s.pack", output, id);
+	char *path = dwu_pack_path(output, &hunt->id);
 
+	job->id = hunt->id;
 	job->outcome = dwu_pack_is_current(path, &hunt->id) ? DWU_JOB_CURRENT : DWU_JOB_WRITTEN;
 	if (job->outcome == DWU_JOB_WRITTEN && find_dwarf(job, hunt) && convert(job, hunt, path)) {
 		if (job->path && !strcmp(job->path, hunt->debug.path))
@@ -86,7 +87,6 @@ static void bring_up_to_date(struct dwu_job *job, struct dwu_hunt *hunt, const c
 			fail(job, dwu_format("%s: %s", hunt->debug.path, hunt->debug.error.text));
 	}
 	free(path);
-	free(id);
 }
 
 void dwu_job_run(struct dwu_job *job, const struct dwu_system *system, const char *output)

@@ -16,7 +16,7 @@ enum dwu_outcome {
  * struct dwu_job - one object
  * @name: in: the module's, or %DWU_VMLINUX
  * @path: in: a file of it, or NULL
- * @id: in: without @path, the build that is wanted, if that is known
+ * @id: in: without @path, the build that is wanted, if that is known; out: the build
  * @alone: in: nothing else is being prepared meanwhile, so progress can be shown
  * @outcome: out: how it went
  * @message: out: for a failure its cause and remedy, else what the pack lacks or NULL

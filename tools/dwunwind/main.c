@@ -13,7 +13,20 @@ static const struct command {
 	const char *summary;
 } commands[] = {
 	{ "prepare", dwu_prepare_main, "make the packs that give traces lines and arguments" },
+	{ "status", dwu_status_main, "say whether the next crash will be fully decoded" },
+	{ "bt", dwu_bt_main, "show the frames of threads, or of a crash" },
+	{ "gdb", dwu_gdb_main, "open gdb on a thread's kernel frames, or on a crash" },
 };
+
+const char dwu_version[] = DWU_VERSION;
+
+void dwu_exit_with_help(int option, const char *command, const char *help)
+{
+	if (option != 'h')
+		errx(DWU_EXIT_USAGE, "'dwunwind %s --help' lists the options", command);
+	fputs(help, stdout);
+	exit(EXIT_SUCCESS);
+}
 
 static int usage(FILE *to, int status)
 {

@@ -252,3 +252,11 @@ bool dwu_pack_is_current(const char *path, const struct dwu_build_id *id)
 	dwu_image_close(&pack);
 	return current;
 }
+
+char *dwu_pack_path(const char *folder, const struct dwu_build_id *id)
+{
+	char *name = dwu_build_id_text(id), *path = dwu_format("%s/%s.pack", folder, name);
+
+	free(name);
+	return path;
+}

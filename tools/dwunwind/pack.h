@@ -5,6 +5,11 @@
 
 #include "tools/dwunwind/map/build.h"
 
+#define DWU_PACKS "/var/lib/dwunwind"
+
+/* Return the path of the pack for @id in @folder, for free(). */
+char *dwu_pack_path(const char *folder, const struct dwu_build_id *id);
+
 /*
  * Replace @path, all at once, with the pack of @map. CFI that @map->image lacks is taken
  * from @stripped, if given. Return 0, or a negative errno with the image's error filled in.

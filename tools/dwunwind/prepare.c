@@ -5,13 +5,11 @@
 #include <fcntl.h>
 #include <getopt.h>
 #include <glob.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "tools/dwunwind/commands.h"
-#include "tools/dwunwind/job.h"
-
-#define PACKS "/var/lib/dwunwind"
+#include "tools/dwunwind/ledger.h"
+#include "tools/dwunwind/pack.h"
 
 struct preparation {
 	struct dwu_system system;
@@ -26,7 +24,7 @@ static const char help[] =
 	"Make the packs that give traces their lines, inline frames and arguments: for each\n"
 	"vmlinux or module FILE, or else for the running kernel and its loaded modules.\n\n"
 	"  -a, --all             cover every installed module\n"
-	"  -o, --output DIR      write the packs to DIR instead of " PACKS "\n"
+	"  -o, --output DIR      write the packs to DIR instead of " DWU_PACKS "\n"
 	"  -k, --kernel RELEASE  take that installed kernel instead of the running one\n"
 	"  -r, --root DIR        take the system that is mounted at DIR\n"
 	"  -h, --help            show this text\n";
@@ -57,11 +55,8 @@ static void parse_options(struct preparation *preparation, int argc, char **argv
 		case 'r':
 			preparation->system.root = optarg;
 			break;
-		case 'h':
-			fputs(help, stdout);
-			exit(EXIT_SUCCESS);
 		default:
-			errx(DWU_EXIT_USAGE, "'dwunwind prepare --help' lists the options");
+			dwu_exit_with_help(option, "prepare", help);
 		}
 	}
 	if (preparation->all && optind < argc)
@@ -70,17 +65,10 @@ static void parse_options(struct preparation *preparation, int argc, char **argv
 
 static void make_folder(const char *folder)
 {
-	char *path = dwu_format("%s/", folder), *slash = path;
-
-	while ((slash = strchr(slash + 1, '/'))) {
-		*slash = '\0';
-		mkdir(path, 0755);
-		*slash = '/';
-	}
-	if (access(path, W_OK | X_OK))
+	dwu_make_folders(folder);
+	if (access(folder, W_OK | X_OK))
 		errx(EXIT_FAILURE, "cannot write to %s: %m; run as root, or give another --output",
 		     folder);
-	free(path);
 }
 
 static void add_file(struct preparation *preparation, const char *path)
@@ -198,19 +186,25 @@ int dwu_prepare_main(int argc, char **argv)
 {
 	static struct preparation preparation = { .system.root = "" };
 	size_t count[DWU_NR_OUTCOMES] = {};
+	bool whole_system;
 
 	parse_options(&preparation, argc, argv);
-	preparation.output = preparation.output ?: dwu_format("%s" PACKS, preparation.system.root);
+	preparation.output = preparation.output ?:
+			     dwu_format("%s" DWU_PACKS, preparation.system.root);
 	make_folder(preparation.output);
 	dwu_system_init(&preparation.system);
 	dwu_system_list_modules(&preparation.system);
-	if (optind == argc)
+	whole_system = optind == argc;
+	if (whole_system)
 		add_system(&preparation);
 	while (optind < argc)
 		add_file(&preparation, argv[optind++]);
 
 	run_jobs(&preparation);
 	print_messages(&preparation);
+	if (whole_system)
+		dwu_ledger_update(preparation.output, &preparation.system, preparation.jobs.at,
+				  preparation.jobs.count);
 	dwu_for_each(job, &preparation.jobs)
 		count[job->outcome]++;
 	if (count[DWU_JOB_WRITTEN] || count[DWU_JOB_CURRENT])

@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include <err.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include "report/escape.h"
 #include "tools/dwunwind/util.h"
 
 void *dwu_must(void *allocation)
@@ -25,11 +29,63 @@ char *dwu_format(const char *format, ...)
 	return dwu_must(text);
 }
 
+bool dwu_starts_with(const char *text, const char *prefix)
+{
+	return !strncmp(text, prefix, strlen(prefix));
+}
+
 bool dwu_ends_with(const char *text, const char *suffix)
 {
 	size_t length = strlen(text), tail = strlen(suffix);
 
 	return length >= tail && !strcmp(text + length - tail, suffix);
+}
+
+char *dwu_printable(const char *text)
+{
+	size_t room = (strlen(text) + 2) * strlen("\\ooo");
+
+	return dwu_escape(dwu_must(malloc(room)), room, text, "");
+}
+
+char *dwu_read_all(int fd)
+{
+	DWU_DECLARE_ARRAY(char, text) = {};
+	ssize_t size;
+
+	do {
+		size = read(fd, dwu_extend(&text, BUFSIZ), BUFSIZ);
+		text.count -= BUFSIZ - size;
+	} while (size > 0);
+	if (size) {
+		free(text.at);
+		return NULL;
+	}
+	text.at[text.count] = '\0';
+	return text.at;
+}
+
+char *dwu_read_file(char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char *text = fd < 0 ? NULL : dwu_read_all(fd);
+
+	if (fd >= 0)
+		close(fd);
+	free(path);
+	return text;
+}
+
+void dwu_make_folders(const char *folder)
+{
+	char *path = dwu_format("%s/", folder), *slash = path;
+
+	while ((slash = strchr(slash + 1, '/'))) {
+		*slash = '\0';
+		mkdir(path, 0755);
+		*slash = '/';
+	}
+	free(path);
 }
 
 const void *dwu_last_up_to(const void *key, const void *array, size_t count, size_t size,

@@ -7,7 +7,18 @@
 
 void *dwu_must(void *allocation);
 __printf(1, 2) char *dwu_format(const char *format, ...);
+bool dwu_starts_with(const char *text, const char *prefix);
 bool dwu_ends_with(const char *text, const char *suffix);
+
+/* Return @text with octal escapes for all that is not plain UTF-8, for free(). */
+char *dwu_printable(const char *text);
+
+/* Both return the text, for free(), or NULL with errno set. @path is freed. */
+char *dwu_read_all(int fd);
+char *dwu_read_file(char *path);
+
+/* Make @folder and those above it, as far as that can be done. */
+void dwu_make_folders(const char *folder);
 
 /* Empty when zeroed. Release with free(array.at). */
 #define DWU_DECLARE_ARRAY(type, name) struct { typeof(type) *at; size_t count; size_t room; } name

@@ -6,13 +6,14 @@ set -euo pipefail
 packages=(
 	build-essential gcc-aarch64-linux-gnu libc6-dev-arm64-cross python3 rsync cpio kmod e2fsprogs
 	xz-utils qemu-system-x86 qemu-system-arm sparse libelf-dev libdw-dev zlib1g-dev libzstd-dev
-	pkg-config debian-archive-keyring
+	libjansson-dev libiberty-dev python3-docutils pkg-config debian-archive-keyring
 )
 if [ "$1" = test ]; then
 	packages+=(
 		bc bison flex libssl-dev zstd git g++-aarch64-linux-gnu clang-19 lld-19 llvm-19
 		libclang-rt-19-dev elfutils gdb-multiarch libdebuginfod1 dwz bpftool
 		python3-pytest python3-pytest-xdist shellcheck flake8 mypy
+		python3-sphinx debhelper dh-dkms mmdebstrap
 	)
 fi
 

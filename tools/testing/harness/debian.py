@@ -29,6 +29,11 @@ def _sources() -> str:
             f"deb [{key} arch=amd64] {mirrors[STABLE]} {BACKPORTS} main\n")
 
 
+def stable_sources() -> str:
+    """The lines of a sources.list for the stable suite alone."""
+    return "".join(line for line in _sources().splitlines(True) if BACKPORTS not in line)
+
+
 @functools.cache
 def _options() -> list[str]:
     """Options for a private, freshly updated apt state."""
@@ -55,7 +60,8 @@ def closure(packages: Sequence[str], arch: str) -> list[str]:
     plan = run("apt-get", *_options(), f"-oAPT::Architecture={arch}",
                "-oDir::Cache::pkgcache=", "-oDir::Cache::srcpkgcache=", "--simulate",
                "--no-install-recommends", "install", *packages)
-    return [f"{name}:{arch}" for name in re.findall(r"^Inst ([^\s:]+)", plan, re.M)]
+    return [f"{name}:{built_for}"
+            for name, built_for in re.findall(r"^Inst ([^\s:]+).*?\[(\w+)\]\)", plan, re.M)]
 
 
 def unpack(packages: Sequence[str], into: Path, only: Sequence[str] = ()) -> None:

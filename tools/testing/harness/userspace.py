@@ -3,9 +3,11 @@
 
 import functools
 import itertools
+import os
 import shutil
 import struct
 from pathlib import Path
+from typing import Sequence
 
 from . import debian, images, pool
 from .guest import Guest, Machine
@@ -21,26 +23,39 @@ LINKS = [f"{linker}-{kind}-{page}" for linker, kind, page
 # One static program, with less and less to go by.
 BARE = ("static", "no-header", "no-table", "no-sections", "no-sections-or-table")
 
-MOUNT = """
-mkdir /debian /subjects
+MOUNT_DEBIAN = """
+mkdir /debian
 mount -t ext2 -o ro /dev/vdc /debian || mount -t ext4 -o ro /dev/vdc /debian
-mount -t ext2 -o ro /dev/vdd /subjects || mount -t ext4 -o ro /dev/vdd /subjects
 ln -s /debian/lib/*-linux-gnu /debian/lib/*-linux-musl /debian/lib/ld-* /lib/
 ln -s /debian/usr/lib/*-linux-gnu /usr/lib/
-ln -s /debian/lib64 /subjects/probe /
-mv /probe /bin
+ln -s /debian/lib64 /
+"""
+MOUNT = MOUNT_DEBIAN + """
+mkdir /subjects
+mount -t ext2 -o ro /dev/vdd /subjects || mount -t ext4 -o ro /dev/vdd /subjects
+ln -s /subjects/probe /bin
 insmod /tmp/dwunwind.ko
 insmod /tmp/victim.ko
 """
 
 
-def debian_root(arch: Arch) -> Path:
+def _keep_links_inside(root: Path) -> None:
+    """So that a compiler can take @root for its sysroot."""
+    for link in root.rglob("*.so*"):
+        if link.is_symlink() and link.readlink().is_absolute():
+            target = os.path.relpath(f"{root}{link.readlink()}", link.parent)
+            link.unlink()
+            link.symlink_to(target)
+
+
+def debian_root(arch: Arch, name: str = "userspace", packages: Sequence[str] = PACKAGES) -> Path:
     """Return a folder with the files, and beside them their image, ext2."""
-    folder = CACHE / f"userspace-{arch.name}"
-    with cached(folder, repr(PACKAGES)) as stale:
+    folder = CACHE / f"{name}-{arch.name}"
+    with cached(folder, repr(packages)) as stale:
         if stale:
             (folder / "files").mkdir()
-            debian.unpack(debian.closure(PACKAGES, arch.debian), folder / "files")
+            debian.unpack(debian.closure(packages, arch.debian), folder / "files")
+            _keep_links_inside(folder / "files")
             images.make_disk(folder / "files", folder / "ext2")
     return folder / "files"
 
