@@ -9,7 +9,7 @@ KDIR ?= $(KERNELDIR)
 PYTHON ?= /usr/bin/python3
 HARNESS := cd tools/testing && $(PYTHON)
 
-.PHONY: modules modules_install tools demo test lint clean help
+.PHONY: modules modules_install tools install uninstall deb docs demo test lint clean help
 
 modules modules_install: | $(KDIR)/Makefile
 	$(MAKE) -C $(KDIR) M=$(CURDIR) $@
@@ -20,6 +20,12 @@ $(KDIR)/Makefile:
 tools:
 	$(MAKE) -C tools
 
+install uninstall deb:
+	$(MAKE) -C tools $@
+
+docs:
+	$(PYTHON) -m sphinx -q -W --keep-going -b html Documentation build/docs
+
 demo:
 	@tools/testing/setup.sh demo
 	@$(HARNESS) -m harness.demo $(ARCH)
@@ -29,6 +35,7 @@ test:
 	$(HARNESS) -m harness.prefetch
 	$(HARNESS) -m pytest -n auto $(PYTEST_ARGS)
 	tools/testing/lint.sh
+	$(MAKE) docs
 
 lint:
 	@tools/testing/setup.sh test
@@ -42,6 +49,10 @@ help:
 	@echo 'make [modules]        build dwunwind.ko for KDIR (default: the running kernel)'
 	@echo 'make modules_install  install it under /lib/modules'
 	@echo 'make tools            build the dwunwind command, as build/host/dwunwind'
+	@echo 'make install          install the command, the DKMS source and the units (PREFIX, DESTDIR)'
+	@echo 'make uninstall        remove them again'
+	@echo 'make deb              build Debian packages of the same, in build/deb'
+	@echo 'make docs             build the manual, in build/docs'
 	@echo 'make demo             crash a driver in QEMU, with and without dwunwind (ARCH=arm64)'
 	@echo 'make test             run the tests and linters (KERNELS="x86_64-6.12 ...", PYTEST_ARGS=...)'
 	@echo 'make lint             run only the linters'

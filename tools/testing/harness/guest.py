@@ -50,6 +50,9 @@ class Machine:
     disks: tuple[Path, ...] = ()
     qemu_options: tuple[str, ...] = ()
 
+    def initrd(self) -> Path:
+        return images.initramfs(self.kernel)
+
     def command(self, folder: Path) -> list[str]:
         if self.kernel.arch == X86_64:
             command = ["qemu-system-x86_64", "-M", "q35", "-cpu", "max,la57=off"]
@@ -62,7 +65,7 @@ class Machine:
                     "-no-reboot", "-smp", str(self.cpus), "-m", str(self.megabytes),
                     "-serial", "stdio", "-qmp", f"unix:{folder}/qmp,server=on,wait=off",
                     "-kernel", str(self.kernel.image),
-                    "-initrd", str(images.initramfs(self.kernel)),
+                    "-initrd", str(self.initrd()),
                     "-append", f"console={console} {COMMAND_LINE} {self.kernel.append} "
                                f"{self.append}",
                     "-drive", f"file={folder}/mailbox,format=raw,if=virtio,cache=unsafe"]
