@@ -148,12 +148,15 @@ void dwu_elf_close(struct dwu_elf *elf)
 
 const Elf64_Shdr *dwu_elf_find(const struct dwu_elf *elf, const char *name)
 {
-	const Elf64_Shdr *section;
+	u32 i;
 
-	for (section = elf->sections; section < elf->sections + elf->nr_sections; section++)
+	for (i = 0; i < elf->nr_sections; i++) {
+		const Elf64_Shdr *section = &elf->sections[i];
+
 		if (section->sh_type != SHT_NOBITS && section->sh_size &&
 		    !strcmp(dwu_section_name(elf, section), name))
 			return section;
+	}
 	return NULL;
 }
 

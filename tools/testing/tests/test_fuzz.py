@@ -10,12 +10,15 @@ from harness.host import TESTING
 from harness.programs import program
 
 RUNS = 100_000
+# Each of its inputs is four walks.
+FEWER_RUNS = {"program": 20_000}
 
 
 @pytest.mark.parametrize("name", sorted(path.name.removesuffix("_fuzz.c")
                                         for path in (TESTING / "fuzz").glob("*_fuzz.c")))
 def test_fuzzer(name, tmp_path):
-    done = subprocess.run(["nice", "-n", "19", program(f"fuzz/{name}"), "-seed=1", f"-runs={RUNS}",
+    runs = FEWER_RUNS.get(name, RUNS)
+    done = subprocess.run(["nice", "-n", "19", program(f"fuzz/{name}"), "-seed=1", f"-runs={runs}",
                            tmp_path, program("fuzz/seeds") / name],
                           cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stderr[-6000:]
