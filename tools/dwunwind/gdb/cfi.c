@@ -86,6 +86,8 @@ static void build_chain(struct chain *chain, const struct dwu_state *state, bool
 	}
 	/* gdb takes the first pc as exact, even that of a sleeping task. */
 	chain->links.at->frame.regs.interrupted = true;
+	/* As for a real caller, so that the last frame of a recursion needs no rule of its own. */
+	dwu_reg_set(&frame.regs, dwu_machine.abi->sp, inner);
 	if (!complete)
 		add_gate(chain, DWU_GATE_END, &frame, inner);
 }
