@@ -111,6 +111,12 @@ def test_recursion_has_each_level_and_says_where_it_is_cut(guest):
 
 
 @pytest.mark.kernels(BOTH[0])
+def test_a_typed_session_can_have_modules_that_are_not_in_the_trace(guest):
+    session = f"{NO_VMLINUX}; echo 'print live_value' | dwunwind gdb 1 -d /tmp --all-modules"
+    assert "(gdb) $1 = 1\n" in guest.run(session).output
+
+
+@pytest.mark.kernels(BOTH[0])
 @pytest.mark.parametrize("restriction", [
     "echo 2 >/proc/sys/kernel/kptr_restrict",
     "mount -t securityfs none /sys/kernel/security\n"
