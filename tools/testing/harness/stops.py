@@ -66,14 +66,15 @@ def _count(tally: Tally, trace: UserTrace, maps: str, theirs: list[str]) -> None
     if not trace.complete:
         tally.incomplete.append(trace)
     # A signal's frame has no address of ours.
-    if len(ours) == len(theirs) and all(
-            address == int(other, 16) or frame.name == entries.SIGNAL
-            for frame, address, other in zip(trace.frames, ours, theirs)):
+    agree = all(address == int(other, 16) or frame.name == entries.SIGNAL
+                for frame, address, other in zip(trace.frames, ours, theirs))
+    if agree and len(ours) == len(theirs):
         tally.equal += 1
     elif re.search(r"\d (code|fp|entry)\b|nothing describes", trace.outcome) or (
             entries.SIGNAL in trace.names and "aarch64" in maps):
         tally.without_cfi += 1
-    else:
+    # While a C++ exception rewrites its own frame, we stop where eu-stack goes on.
+    elif trace.complete or not agree:
         tally.different.append((trace, theirs))
 
 
