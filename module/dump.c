@@ -8,9 +8,16 @@
 #include "dump.h"
 #include "params.h"
 #include "report/report.h"
+#include "trace/stacks.h"
 
 /* How many CPUs can dump at once. For any more, the kernel prints its own trace. */
 #define MAX_SCRATCHES 16U
+
+/*
+ * We print from further down the stack than the kernel would. That must not be
+ * what overflows it. Sanitizers make frames larger, but not arm64's overflow stack.
+ */
+#define HEADROOM (IS_ENABLED(CONFIG_KASAN) || IS_ENABLED(CONFIG_KMSAN) ? 5120 : 2304)
 
 struct scratch {
 	struct dwu_walker walker;
@@ -48,6 +55,18 @@ static struct scratch *take_scratch(void)
 	return NULL;
 }
 
+static bool has_headroom(struct dwu_stack *stacks)
+{
+	u64 sp = current_stack_pointer;
+	unsigned int i;
+
+	dwu_stacks_of(current, stacks);
+	for (i = 0; i < DWU_MAX_STACKS; i++)
+		if (sp >= stacks[i].low + HEADROOM && sp < stacks[i].high)
+			return true;
+	return false;
+}
+
 static bool walk_and_print(struct scratch *scratch, const struct dwu_origin *origin,
 			   const char *level, bool may_replace)
 {
@@ -78,13 +97,14 @@ bool dwu_dump(const struct dwu_origin *origin, const char *level, bool may_repla
 	/* Where RCU is not watching, a module's table could be freed under us. */
 	if (this_cpu_inc_return(depth) == 1 && rcu_is_watching())
 		scratch = take_scratch();
-	if (scratch) {
+	if (scratch && has_headroom(scratch->walker.walk.stacks)) {
 		replaced = walk_and_print(scratch, origin, level, may_replace);
 		dwu_crashes_record(&scratch->trace, origin);
-		clear_bit_unlock(scratch - scratches, &scratches_taken);
 	} else {
 		atomic_long_inc(&declined);
 	}
+	if (scratch)
+		clear_bit_unlock(scratch - scratches, &scratches_taken);
 	this_cpu_dec(depth);
 	rcu_read_unlock_sched_notrace();
 	return replaced;

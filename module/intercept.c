@@ -2,14 +2,28 @@
 /* ftrace takes no exception, so it works in an NMI and inside a kprobe handler. */
 
 #include "intercept.h"
+#include "objects/place.h"
 
 #ifdef DWU_CAN_INTERCEPT
+
+static int choose_function(struct ftrace_ops *ops, const char *function)
+{
+	u64 address = dwu_landmark(function);
+	size_t length = strlen(function);
+	char name[48];
+
+	/* The address is from a file, so the kernel must agree on its name. */
+	snprintf(name, sizeof(name), "%pS", (void *)address);
+	if (!strncmp(name, function, length) && strstarts(name + length, "+0x0/"))
+		return ftrace_set_filter_ip(ops, address, 0, 1);
+	strscpy(name, function, sizeof(name));
+	return ftrace_set_filter(ops, name, length, 1);
+}
 
 int dwu_intercept_start(struct dwu_intercept *intercept, const char *function,
 			dwu_callback *callback, bool may_skip)
 {
 	struct ftrace_ops *ops = &intercept->ops;
-	char pattern[32];
 	int err;
 
 	/* Not FL_RCU or FL_RECURSION: they drop calls silently. Callbacks guard themselves. */
@@ -19,8 +33,7 @@ int dwu_intercept_start(struct dwu_intercept *intercept, const char *function,
 			FTRACE_OPS_FL_PERMANENT | (may_skip ? FTRACE_OPS_FL_IPMODIFY : 0) |
 			(IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_REGS) ? FTRACE_OPS_FL_SAVE_REGS : 0),
 	};
-	strscpy(pattern, function, sizeof(pattern));
-	err = ftrace_set_filter(ops, pattern, strlen(pattern), 1) ?: register_ftrace_function(ops);
+	err = choose_function(ops, function) ?: register_ftrace_function(ops);
 	if (err)
 		ftrace_free_filter(ops);
 	else

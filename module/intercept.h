@@ -25,8 +25,9 @@ struct dwu_intercept {
 };
 
 /*
- * Return 0 or a negative errno: -EOPNOTSUPP without ftrace, -EINVAL if there
- * is no such function to trace, -EBUSY if another owner @may_skip it too.
+ * @function is one of dwu_landmarks[]. Return 0 or a negative errno: -EOPNOTSUPP
+ * without ftrace, -EINVAL if there is no such function to trace, -EBUSY if ftrace
+ * is off or another owner @may_skip it too.
  */
 int dwu_intercept_start(struct dwu_intercept *intercept, const char *function,
 			dwu_callback *callback, bool may_skip);

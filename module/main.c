@@ -10,6 +10,7 @@
 #include "objects/objects.h"
 #include "proc/proc.h"
 #include "proc/visit.h"
+#include "trace/save.h"
 #include "trace/stacks.h"
 #include "user/errand.h"
 
@@ -21,6 +22,7 @@ static const struct {
 	{ dwu_stacks_init, dwu_stacks_exit },
 	{ dwu_objects_init, dwu_objects_exit },
 	{ dwu_crashes_init, dwu_crashes_exit },
+	{ dwu_save_init, dwu_save_exit },
 	{ dwu_errands_init, dwu_errands_exit },
 	{ dwu_follow_init, dwu_follow_exit },
 	{ dwu_dump_init, dwu_dump_exit },

@@ -34,8 +34,7 @@ void dwu_arch_confirm(struct dwu_walker *walker, const struct dwu_origin *origin
 	dwu_walk_start(walk, &dwu_native_abi);
 	while (record.fp != dwu_arm64_final_record(origin->task) &&
 	       read_record(walk, record.fp, &record))
-		if (!dwu_vouch(confirmation, record.pc) &&
-		    !dwu_vouch(confirmation,
+		if (!dwu_vouch(confirmation,
 			       dwu_arm64_return_address(walker, record.pc, record.fp)))
 			return;
 }

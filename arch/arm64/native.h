@@ -3,12 +3,13 @@
 #ifndef DWU_NATIVE_H
 #define DWU_NATIVE_H
 
+#include <asm/memory.h>
 #include <asm/pointer_auth.h>
 #include <asm/ptrace.h>
 #include <asm/stack_pointer.h>
 
 #include "arch/arm64/abi.h"
-#include "dwarf/abi.h"
+#include "walk/walk.h"
 
 #ifdef CONFIG_CPU_BIG_ENDIAN
 #error "dwunwind needs a little-endian kernel"
@@ -26,15 +27,41 @@
 
 #define DWU_ARCH_TRACE_HEADER		"Call trace:"
 #define DWU_ARCH_IRQ_STACK_IS_PAGED	IS_ENABLED(CONFIG_VMAP_STACK)
+#define DWU_ARCH_SMALLEST_FRAME		16
 #define DWU_ARCH_TRAP_SKID		0
 
 /* The per-CPU variable that is this stack is not exported, so vmlinux's file must name it. */
 #define DWU_ARCH_OVERFLOW_STACK		"overflow_stack"
 void dwu_arch_set_overflow_stack(u64 address);
 
+/* For shortcuts. A function that makes a call has a frame record, and kernel code 48 bits. */
+#define DWU_ARCH_FOLLOWS_RECORDS	true
+#define DWU_ARCH_CODE_ALIGNMENT		4
+#define DWU_ARCH_SIGNATURE_BITS		(~0ULL << (VA_BITS_MIN - 1))
+#define DWU_ARCH_SAVED_PC		pc
+#define DWU_ARCH_SAVED_FP		regs[DWU_ARM64_FP]
+#define DWU_ARCH_SAVED_LINK		regs[DWU_ARM64_LR]
+
+/* Entry code keeps its frame record inside the registers that it saves. */
+static inline const struct pt_regs *dwu_arch_entry_regs(u64 sp, u64 fp)
+{
+	return (const struct pt_regs *)(fp - offsetof(struct pt_regs, stackframe));
+}
+
+static inline bool dwu_arch_saved_in_user_mode(const struct pt_regs *saved)
+{
+	return (dwu_stack_word((u64)&saved->pstate) & PSR_MODE_MASK) == PSR_MODE_EL0t;
+}
+
 struct dwu_arch_scratch {
 	struct pt_regs regs;
 };
+
+static inline bool dwu_arch_is_credible(const struct pt_regs *saved)
+{
+	return user_mode(saved) || (saved->pstate & PSR_MODE_MASK) == PSR_MODE_EL1h ||
+	       (saved->pstate & PSR_MODE_MASK) == PSR_MODE_EL2h;
+}
 
 static inline u64 dwu_arch_strip(u64 address)
 {

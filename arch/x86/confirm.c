@@ -2,6 +2,7 @@
 /* The frames that the kernel's own unwinder vouches for. */
 
 #include "internal.h"
+#include "trace/rewritten.h"
 
 /* The kernel does not look for the probed callers of a task that may run, and 6.1 warns. */
 static bool has_unreadable_probes(struct task_struct *task)
@@ -14,8 +15,8 @@ static bool has_unreadable_probes(struct task_struct *task)
 }
 
 /*
- * Where ORC has nothing, the kernel guesses at a frame pointer. If that went
- * wrong where we had better knowledge, let it go on from the frame that we found.
+ * Where ORC has nothing, the kernel gives up or guesses at a frame pointer. If
+ * we had better knowledge there, let it go on from the frame that we found.
  */
 static bool resume_after_guess(struct dwu_walker *walker, struct dwu_confirmation *confirmation)
 {
@@ -23,9 +24,10 @@ static bool resume_after_guess(struct dwu_walker *walker, struct dwu_confirmatio
 	unsigned int next = confirmation->next;
 	const struct dwu_frame *last = &trace->frames[next - 1];
 
-	if (!IS_ENABLED(CONFIG_UNWINDER_ORC) || !unwind_error(&walker->arch.unwinder) ||
+	if (!IS_ENABLED(CONFIG_UNWINDER_ORC) ||
+	    (last->method == DWU_BY_ORC && !last->interrupted) ||
 	    next >= min_t(unsigned int, trace->nr_frames, DWU_MAX_STATES) ||
-	    (last->method != DWU_BY_LEAF && last->method != DWU_BY_FRAME_POINTER))
+	    last->method == DWU_BY_CFI || last->method == DWU_BY_SCAN)
 		return false;
 	confirmation->failed = false;
 	confirmation->next++;
@@ -33,12 +35,31 @@ static bool resume_after_guess(struct dwu_walker *walker, struct dwu_confirmatio
 	return true;
 }
 
-static void follow(struct unwind_state *state, struct dwu_confirmation *confirmation)
+/* It undoes the graph tracer and then a return probe, which fails if the probe came second. */
+static void undo_rewriting(struct dwu_walker *walker, struct unwind_state *state)
 {
+#ifdef CONFIG_UNWINDER_ORC
+	u64 slot = state->sp - sizeof(u64);
+#else
+	u64 slot = (u64)(state->bp + 1);
+#endif
+
+	if (!state->regs)
+		state->ip = dwu_rewritten_address(walker, slot) ?: state->ip;
+}
+
+static void follow(struct dwu_walker *walker, struct dwu_confirmation *confirmation)
+{
+	struct unwind_state *state = &walker->arch.unwinder;
+
 	for (; !unwind_done(state); unwind_next_frame(state)) {
 		/* Saved registers can hold a wild pc, but those of user space are no frame. */
-		bool saved = state->regs && !user_mode(state->regs);
+		bool saved = state->regs && !dwu_arch_saved_in_user_mode(state->regs);
 
+		/* ORC misplaces them in parts of the entry code. */
+		if (state->regs && !dwu_x86_are_flags(dwu_stack_word((u64)&state->regs->flags)))
+			return;
+		undo_rewriting(walker, state);
 		if ((saved || unwind_get_return_address(state)) &&
 		    !dwu_vouch(confirmation, state->ip))
 			return;
@@ -58,6 +79,6 @@ void dwu_arch_confirm(struct dwu_walker *walker, const struct dwu_origin *origin
 		       (unsigned long *)(origin->regs ? origin->regs->sp :
 							first->value[DWU_X86_RSP]));
 	do
-		follow(state, confirmation);
+		follow(walker, confirmation);
 	while (resume_after_guess(walker, confirmation));
 }

@@ -33,6 +33,9 @@ void dwu_x86_kernel_step(struct dwu_walker *walker, const struct dwu_regs *regs)
 
 #ifdef CONFIG_UNWINDER_ORC
 
+/* How far below the user registers the outermost code may have pushed. */
+#define END_SLACK 32
+
 static enum dwu_stop take_call(struct dwu_step *step, const struct unwind_state *state)
 {
 	u64 pushed = state->sp - sizeof(u64) - step->regs.value[DWU_X86_RSP];
@@ -55,10 +58,14 @@ static enum dwu_stop take_call(struct dwu_step *step, const struct unwind_state 
 static enum dwu_stop take_partial_regs(struct dwu_walker *walker, const struct unwind_state *state)
 {
 	struct dwu_step *step = &walker->walk.step;
-	u64 entry_regs = (u64)state->regs, cs;
+	u64 entry_regs = (u64)state->regs, cs, flags;
 
-	if (!dwu_walk_read(&walker->walk, entry_regs + offsetof(struct pt_regs, cs), &cs))
+	if (!dwu_walk_read(&walker->walk, entry_regs + offsetof(struct pt_regs, cs), &cs) ||
+	    !dwu_walk_read(&walker->walk, entry_regs + offsetof(struct pt_regs, flags), &flags))
 		return DWU_STOP_READ;
+	/* For one instruction after error_entry has saved the rest, ORC does not know of it. */
+	if (!dwu_x86_are_flags(flags))
+		return dwu_walker_cross(walker, step->regs.value[DWU_X86_RSP], DWU_EXCEPTION);
 	if (cs & SEGMENT_RPL_MASK)
 		return DWU_COMPLETE;
 	step->caller = step->regs;
@@ -82,6 +89,14 @@ static bool is_between_stacks(struct dwu_walker *walker)
 	return state->stack_info.type == STACK_TYPE_UNKNOWN && !state->error;
 }
 
+/* Before 6.4, ORC also says "the end" for code that it just does not describe. */
+static bool may_end_here(const struct dwu_walker *walker)
+{
+	return walker->walk.stack != DWU_TASK_STACK ||
+	       walker->walk.step.regs.value[DWU_X86_RSP] + END_SLACK >=
+		       (u64)task_pt_regs(walker->task);
+}
+
 enum dwu_stop dwu_x86_orc_step(struct dwu_walker *walker)
 {
 	struct unwind_state *state = &walker->arch.unwinder;
@@ -97,7 +112,7 @@ enum dwu_stop dwu_x86_orc_step(struct dwu_walker *walker)
 	if (state->error && (unwind_done(state) || !overflowed))
 		return DWU_STOP_NO_METHOD;
 	if (unwind_done(state))
-		return DWU_COMPLETE;
+		return may_end_here(walker) ? DWU_COMPLETE : DWU_STOP_NO_METHOD;
 	if (!state->regs)
 		return take_call(step, state);
 	if (!state->full_regs)

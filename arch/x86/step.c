@@ -20,6 +20,9 @@
 /* How much padding, for tracing and for checking calls, can come before that. */
 #define LONGEST_PADDING	16
 
+/* A retpoline's target, and a return thunk's call. */
+#define MOST_THUNK_WORDS 2
+
 /*
  * call_on_stack() switches stacks in inline assembly, of which the CFI knows
  * nothing. It leaves the old stack pointer in the new stack's top word.
@@ -87,6 +90,34 @@ static enum dwu_stop step_from_leaf(struct dwu_walker *walker)
 	return stop;
 }
 
+static bool is_in_thunk(struct dwu_walker *walker, u64 pc)
+{
+	const char *name = walker->symbol;
+
+	return dwu_symbol_at(walker, pc) &&
+	       (strstarts(name, "__x86_indirect_") || strstr(name, "return_thunk") ||
+		strstr(name, "safe_ret"));
+}
+
+/*
+ * The thunks against speculation call themselves and overwrite the return
+ * address, and ORC does not describe that. Their own words are no callers.
+ */
+static enum dwu_stop step_from_thunk(struct dwu_walker *walker)
+{
+	u64 *sp = &walker->walk.step.regs.value[DWU_X86_RSP], bottom = *sp;
+	enum dwu_stop stop;
+
+	do {
+		stop = step_from_leaf(walker);
+		if (!stop && is_in_thunk(walker, walker->walk.step.caller.pc - 1))
+			stop = DWU_STOP_NO_METHOD;
+		*sp += sizeof(u64);
+	} while (stop && *sp - bottom <= MOST_THUNK_WORDS * sizeof(u64));
+	*sp = bottom;
+	return stop;
+}
+
 /* Return how far @pc is before the frame set-up at its function's start, -1 if inside it, or -2. */
 static int distance_to_frame_setup(struct dwu_walker *walker, u64 pc)
 {
@@ -132,14 +163,15 @@ static bool step_without_record(struct dwu_walker *walker)
 }
 
 /* The code that an optimized kprobe jumps to saves registers like an exception, but has no ORC. */
-static bool is_in_probe_detour(const struct dwu_walk *walk)
+static bool is_in_probe_detour(struct dwu_walker *walker)
 {
+	const struct dwu_walk *walk = &walker->walk;
 	u64 sp = walk->step.regs.value[DWU_X86_RSP], cs, saved_sp;
 
 	return !walk->step.regs.interrupted &&
 	       dwu_walk_read(walk, sp + offsetof(struct pt_regs, cs), &cs) && cs == __KERNEL_CS &&
 	       dwu_walk_read(walk, sp + offsetof(struct pt_regs, sp), &saved_sp) &&
-	       saved_sp == sp + sizeof(struct pt_regs);
+	       saved_sp == sp + sizeof(struct pt_regs) && !dwu_symbol_at(walker, walker->frame.pc);
 }
 
 static enum dwu_stop step_by_frame_pointer(struct dwu_walker *walker)
@@ -151,7 +183,7 @@ static enum dwu_stop step_by_frame_pointer(struct dwu_walker *walker)
 	if (step->regs.interrupted && step_without_record(walker))
 		return DWU_GO_ON;
 	walker->method = DWU_BY_FRAME_POINTER;
-	if (is_in_probe_detour(&walker->walk)) {
+	if (is_in_probe_detour(walker)) {
 		stop = dwu_walker_cross(walker, step->regs.value[DWU_X86_RSP], DWU_EXCEPTION);
 		step->caller.pc -= DWU_ARCH_TRAP_SKID;
 		return stop;
@@ -190,6 +222,8 @@ enum dwu_stop dwu_arch_step(struct dwu_walker *walker)
 	}
 	if (regs->interrupted && !dwu_arch_may_be_code(walker, regs->pc))
 		return step_from_leaf(walker);
+	if (regs->interrupted && is_in_thunk(walker, regs->pc))
+		return step_from_thunk(walker);
 
 	stop = dwu_x86_orc_step(walker);
 	/* With ORC, rbp is an ordinary register in all but generated code. */

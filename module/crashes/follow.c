@@ -111,6 +111,7 @@ static void report_filled(struct work_struct *work)
 	for (i = 0; i < SLOTS; i++) {
 		if (!test_and_clear_bit(i, &filled))
 			continue;
+		dwu_snapshot_put_pages(&slots[i].snapshot);
 		report(&slots[i]);
 		/* If the crash has left the lock held, the last user would hang on it. */
 		mmput_async(slots[i].snapshot.mm);

@@ -101,8 +101,10 @@ static inline u64 dwu_leb(struct dwu_cursor *cursor, bool is_signed)
 	return 0;
 }
 
-static inline u64 dwu_uleb(struct dwu_cursor *cursor)
+static __always_inline u64 dwu_uleb(struct dwu_cursor *cursor)
 {
+	if (likely(cursor->pos < cursor->end && *cursor->pos < 0x80))
+		return *cursor->pos++;
 	return dwu_leb(cursor, false);
 }
 

@@ -47,10 +47,14 @@ static void refuse(struct dwu_rows *rows, const char *why)
 
 static void copy_rule(struct dwu_rule *to, const struct dwu_rule *from)
 {
-	memcpy(to, from, dwu_rule_size(from));
+	unsigned int i;
+
+	memcpy(to, from, offsetof(struct dwu_rule, saved));
+	for (i = 0; i < from->count; i++)
+		to->saved[i] = from->saved[i];
 }
 
-static s32 scaled(struct dwu_rows *rows, s64 operand, s64 factor)
+static __always_inline s32 scaled(struct dwu_rows *rows, s64 operand, s64 factor)
 {
 	s64 offset;
 
@@ -59,7 +63,7 @@ static s32 scaled(struct dwu_rows *rows, s64 operand, s64 factor)
 	return offset;
 }
 
-static s32 unsigned_offset(struct dwu_rows *rows, s64 factor)
+static __always_inline s32 unsigned_offset(struct dwu_rows *rows, s64 factor)
 {
 	u64 operand = dwu_uleb(&rows->program);
 
@@ -72,29 +76,29 @@ static s32 signed_offset(struct dwu_rows *rows)
 }
 
 /* Give @reg the rule @place, or with NULL let it keep its value. */
-static void set_place(struct dwu_rule *rule, u64 reg, const struct dwu_place *place)
+static __always_inline void set_place(struct dwu_rule *rule, u64 reg, const struct dwu_place *place)
 {
-	unsigned int at = rule->count, i;
-	bool present;
+	struct dwu_place *at = rule->saved, *end = at + rule->count;
 
 	if (reg >= DWU_NR_REGS)
 		return;
-	while (at && rule->saved[at - 1].reg >= reg)
-		at--;
-	present = at < rule->count && rule->saved[at].reg == reg;
+	while (at < end && at->reg < reg)
+		at++;
+	if (place && (at == end || at->reg != reg)) {
+		for (rule->count++; end > at; end--)
+			end[0] = end[-1];
+	} else if (!place && at < end && at->reg == reg) {
+		for (rule->count--; at + 1 < end; at++)
+			at[0] = at[1];
+	}
 	if (place) {
-		if (!present)
-			for (i = rule->count++; i > at; i--)
-				rule->saved[i] = rule->saved[i - 1];
-		rule->saved[at] = *place;
-		rule->saved[at].reg = reg;
-	} else if (present) {
-		for (rule->count--; at < rule->count; at++)
-			rule->saved[at] = rule->saved[at + 1];
+		*at = *place;
+		at->reg = reg;
 	}
 }
 
-static void set_from_cfa(struct dwu_rows *rows, u64 reg, enum dwu_how how, s32 offset)
+static __always_inline void set_from_cfa(struct dwu_rows *rows, u64 reg, enum dwu_how how,
+					 s32 offset)
 {
 	struct dwu_place place = { .offset = offset, .how = how, .base = DWU_BASE_CFA };
 
@@ -157,7 +161,7 @@ static void define_register(struct dwu_rows *rows, u8 op)
 	set_place(&rows->rule, reg, &place);
 }
 
-static void define_cfa(struct dwu_rows *rows, u8 op)
+static __always_inline void define_cfa(struct dwu_rows *rows, u8 op)
 {
 	struct dwu_place *cfa = &rows->rule.cfa;
 
@@ -174,7 +178,7 @@ static void define_cfa(struct dwu_rows *rows, u8 op)
 		cfa->offset = signed_offset(rows);
 }
 
-static void advance(struct dwu_rows *rows, u64 delta)
+static __always_inline void advance(struct dwu_rows *rows, u64 delta)
 {
 	if (check_mul_overflow(delta, rows->cie->code_alignment, &delta) ||
 	    check_add_overflow(rows->end, delta, &rows->end))
@@ -203,21 +207,11 @@ static void restore_state(struct dwu_rows *rows)
 	copy_rule(&rows->rule, &rows->remembered[--rows->depth]);
 }
 
-static void execute(struct dwu_rows *rows)
+static noinline void execute_rare(struct dwu_rows *rows, u8 op)
 {
 	struct dwu_cursor *program = &rows->program;
-	u8 op = dwu_u8(program);
-
-	if (op >= CFA_RESTORE)
-		return restore(rows, op & CFA_OPERAND);
-	if (op >= CFA_OFFSET)
-		return set_from_cfa(rows, op & CFA_OPERAND, DWU_AT,
-				    unsigned_offset(rows, rows->cie->data_alignment));
-	if (op >= CFA_ADVANCE_LOC)
-		return advance(rows, op & CFA_OPERAND);
 
 	switch (op) {
-	case CFA_NOP:
 	/* Return addresses are always stripped, so where they are signed does not matter. */
 	case CFA_NEGATE_RA_STATE:
 	case CFA_NEGATE_RA_STATE_WITH_PC:
@@ -254,11 +248,27 @@ static void execute(struct dwu_rows *rows)
 	refuse(rows, "an instruction is unknown");
 }
 
+/* Nine instructions in ten are among these. */
+static __always_inline void execute(struct dwu_rows *rows, u8 op)
+{
+	if (op >= CFA_RESTORE)
+		restore(rows, op & CFA_OPERAND);
+	else if (op >= CFA_OFFSET)
+		set_from_cfa(rows, op & CFA_OPERAND, DWU_AT,
+			     unsigned_offset(rows, rows->cie->data_alignment));
+	else if (op >= CFA_ADVANCE_LOC)
+		advance(rows, op & CFA_OPERAND);
+	else if (op == CFA_DEF_CFA_OFFSET)
+		define_cfa(rows, CFA_DEF_CFA_OFFSET);
+	else if (op != CFA_NOP)
+		execute_rare(rows, op);
+}
+
 /* Run until the row at @rows->start is finished, or the program is. */
-static void run(struct dwu_rows *rows)
+static __always_inline void run(struct dwu_rows *rows)
 {
 	while (rows->end == rows->start && dwu_left(&rows->program))
-		execute(rows);
+		execute(rows, *rows->program.pos++);
 	if (rows->program.failed && !rows->refusal)
 		rows->refusal = "an instruction is cut short";
 }
@@ -275,6 +285,7 @@ void dwu_rows_start(struct dwu_rows *rows, const struct dwu_cfi *cfi, const stru
 	rows->depth = 0;
 	rows->initial.count = 0;
 	rows->rule.count = 0;
+	rows->rule.plain_span = 0;
 	rows->rule.cfa = (struct dwu_place){};
 	rows->rule.return_reg = cie->return_reg;
 	rows->rule.signal_frame = cie->signal_frame;

@@ -40,13 +40,15 @@ struct dwu_place {
  * struct dwu_rule - one step of a walk
  * @cfa: the canonical frame address, the caller's stack pointer
  * @count: how many of @saved are in use; a stored rule ends after them
+ * @plain_span: see dwu_rule_plain_span(); 0 is always safe
  * @return_reg: the register that gives the return address
  * @signal_frame: the caller was interrupted and made no call
  * @saved: by rising register number; a register that is not here keeps its value
  */
 struct dwu_rule {
 	struct dwu_place cfa;
-	u32 count;
+	u16 count;
+	u16 plain_span;
 	u16 return_reg;
 	u16 signal_frame;
 	struct dwu_place saved[DWU_NR_REGS];
@@ -55,6 +57,29 @@ struct dwu_rule {
 static inline size_t dwu_rule_size(const struct dwu_rule *rule)
 {
 	return offsetof(struct dwu_rule, saved) + rule->count * sizeof(rule->saved[0]);
+}
+
+/*
+ * Most rules are plain: the CFA is a register plus an offset, and all that is
+ * saved, the return address last, lies just below it. Return how far down, or 0.
+ */
+static inline u16 dwu_rule_plain_span(const struct dwu_rule *rule)
+{
+	s32 lowest = 0;
+	unsigned int i;
+
+	if (rule->cfa.how != DWU_IS || rule->cfa.base >= DWU_NR_REGS || rule->signal_frame ||
+	    !rule->count || rule->saved[rule->count - 1].reg != rule->return_reg)
+		return 0;
+	for (i = 0; i < rule->count; i++) {
+		const struct dwu_place *place = &rule->saved[i];
+
+		if (place->how != DWU_AT || place->base != DWU_BASE_CFA || place->offset >= 0 ||
+		    place->offset < -U16_MAX || place->offset % 8)
+			return 0;
+		lowest = min(lowest, place->offset);
+	}
+	return -lowest;
 }
 
 /* Return where @rule finds @reg, or NULL if it keeps its value. */

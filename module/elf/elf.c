@@ -2,9 +2,11 @@
 /* The header, sections and symbols of an ELF file. */
 
 #include "elf/elf.h"
+#include "elf/landmarks.h"
 
 #define SECTION_COMPRESSED	0x800
 #define COMPRESSION_HEADER	24
+#define SYMBOL_PART		(4096 * sizeof(Elf64_Sym))
 
 /* Above the offsets into debug sections, and low enough for 32-bit relocations. */
 #define RELOCATABLE_BASE	0x40000000
@@ -160,17 +162,52 @@ const Elf64_Shdr *dwu_elf_find(const struct dwu_elf *elf, const char *name)
 	return NULL;
 }
 
+static int read_names(struct dwu_elf *elf, const Elf64_Shdr *table, struct dwu_bytes *names)
+{
+	if (!table || table->sh_link >= elf->nr_sections)
+		return dwu_fail(elf->error, -ENODATA, "it has no symbol table");
+	return dwu_elf_read(elf, &elf->sections[table->sh_link], names);
+}
+
 int dwu_elf_read_symbols(struct dwu_elf *elf, const Elf64_Shdr *section,
 			 struct dwu_symbols *symbols)
 {
 	int err;
 
-	if (!section || section->sh_link >= elf->nr_sections)
-		return dwu_fail(elf->error, -ENODATA, "it has no symbol table");
-	err = dwu_elf_read(elf, section, &symbols->table) ?:
-	      dwu_elf_read(elf, &elf->sections[section->sh_link], &symbols->names);
+	err = read_names(elf, section, &symbols->names) ?:
+	      dwu_elf_read(elf, section, &symbols->table);
 	if (err)
 		dwu_symbols_free(symbols);
+	return err;
+}
+
+int dwu_elf_load_landmarks(struct dwu_elf *elf)
+{
+	const Elf64_Shdr *section = dwu_elf_find(elf, ".symtab");
+	Elf64_Sym *kept = dwu_alloc(ARRAY_SIZE(dwu_landmarks), sizeof(*kept));
+	struct dwu_symbols *symbols = &elf->symbols;
+	struct dwu_bytes part = {};
+	u64 done;
+	int err;
+
+	dwu_symbols_free(symbols);
+	symbols->table = (struct dwu_bytes){ kept, ARRAY_SIZE(dwu_landmarks) * sizeof(*kept) };
+	err = kept ? read_names(elf, section, &symbols->names) : dwu_out_of_memory(elf->error);
+	for (done = 0; !err && done < section->sh_size; done += SYMBOL_PART) {
+		const Elf64_Sym *symbol;
+
+		err = dwu_elf_read_at(elf, section->sh_offset + done,
+				      min_t(u64, section->sh_size - done, SYMBOL_PART), &part);
+		for (symbol = part.data; part.size >= sizeof(*symbol); symbol++) {
+			const char *name = dwu_string_at(&symbols->names, symbol->st_name);
+			int number = symbol->st_size ? dwu_landmark_number(name) : -1;
+
+			if (number >= 0)
+				kept[number] = *symbol;
+			part.size -= sizeof(*symbol);
+		}
+		kvfree(part.data);
+	}
 	return err;
 }
 

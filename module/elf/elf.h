@@ -81,6 +81,8 @@ int dwu_elf_read_symbols(struct dwu_elf *elf, const Elf64_Shdr *section,
 
 /* Fill in @elf->symbols from .symtab, unless that is done. */
 int dwu_elf_load_symbols(struct dwu_elf *elf);
+/* The same for vmlinux, whose table is large: one entry, or zeros, for each of dwu_landmarks[]. */
+int dwu_elf_load_landmarks(struct dwu_elf *elf);
 void dwu_symbols_free(struct dwu_symbols *symbols);
 
 int dwu_elf_build_id(struct dwu_elf *elf, struct dwu_build_id *id);

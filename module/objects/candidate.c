@@ -22,7 +22,9 @@ void dwu_note_miss(struct dwu_candidates *candidates, enum dwu_miss miss, const 
 {
 	char *printable;
 
-	if (candidates->found || miss <= candidates->miss)
+	/* Of equals the first is told, but a loaded image is usually stripped, and no news. */
+	if (candidates->found || miss < candidates->miss ||
+	    (miss == candidates->miss && miss != DWU_MISS_STRIPPED))
 		return;
 	printable = kstrdup_quotable(path, GFP_KERNEL);
 	kfree(candidates->cause);
@@ -59,7 +61,8 @@ void dwu_try_file(struct dwu_candidates *candidates, const struct dwu_file *file
 	if (candidates->found)
 		return;
 	err = dwu_elf_open(&elf, file, &dwu_native_abi, &error) ?:
-	      check_build_id(&elf, &candidates->wanted->id) ?: dwu_debug_read(&elf, &debug);
+	      check_build_id(&elf, &candidates->wanted->id) ?:
+	      dwu_debug_read(&elf, candidates->wanted->is_module, &debug);
 	dwu_elf_close(&elf);
 	/* Another file may give the CFI, and the lines would then be missing without a word. */
 	if (err && !strcmp(strrchr(path, '.') ?: "", ".pack"))

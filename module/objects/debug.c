@@ -2,6 +2,7 @@
 /* Reads a debug file or pack into memory, and ends its life there. */
 
 #include "objects/debug.h"
+#include "objects/memo.h"
 #include "params.h"
 #include "source/pack.h"
 #include "table/from_elf.h"
@@ -42,7 +43,7 @@ static int read_source(struct dwu_elf *elf, struct dwu_debug *debug)
 	return dwu_source_load(elf, detail == DWU_DETAIL_ARGS, &debug->source);
 }
 
-int dwu_debug_read(struct dwu_elf *elf, struct dwu_debug **result)
+int dwu_debug_read(struct dwu_elf *elf, bool is_module, struct dwu_debug **result)
 {
 	struct dwu_debug *debug = dwu_alloc(1, sizeof(*debug));
 	int err;
@@ -50,7 +51,8 @@ int dwu_debug_read(struct dwu_elf *elf, struct dwu_debug **result)
 	if (!debug)
 		return dwu_out_of_memory(elf->error);
 	err = read_source(elf, debug) ?: dwu_table_from_elf(elf, &debug->table) ?:
-	      dwu_elf_load_symbols(elf) ?: copy_sections(elf, debug);
+	      (is_module ? dwu_elf_load_symbols(elf) : dwu_elf_load_landmarks(elf)) ?:
+	      copy_sections(elf, debug);
 	if (err) {
 		dwu_debug_free(debug);
 		return err;
@@ -84,5 +86,6 @@ void dwu_debug_retire(struct dwu_debug *debug)
 		return;
 	while (debug->nr_ranges)
 		dwu_range_remove(&debug->ranges[--debug->nr_ranges]);
+	dwu_forget_all();
 	call_rcu(&debug->rcu, free_after_grace_period);
 }

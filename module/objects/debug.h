@@ -43,7 +43,7 @@ struct dwu_debug {
 };
 
 /* Return 0, or a negative errno with the error of @elf filled in. */
-int dwu_debug_read(struct dwu_elf *elf, struct dwu_debug **debug);
+int dwu_debug_read(struct dwu_elf *elf, bool is_module, struct dwu_debug **debug);
 
 void dwu_debug_free(struct dwu_debug *debug);
 

@@ -11,6 +11,7 @@
 
 #include "native.h"
 #include "objects/image.h"
+#include "objects/memo.h"
 #include "objects/objects.h"
 #include "objects/place.h"
 #include "objects/search.h"
@@ -88,6 +89,7 @@ static void drop_init_ranges(struct object *object)
 	while (debug && debug->nr_ranges &&
 	       within_module_init(debug->ranges[debug->nr_ranges - 1].start, object->mod))
 		dwu_range_remove(&debug->ranges[--debug->nr_ranges]);
+	dwu_forget_all();
 }
 
 /* Return @debug, placed; or a description without a table that says why it could not be. */
@@ -160,10 +162,10 @@ static u64 describe(u64 serial, struct dwu_search *search, const struct module *
 	return serial;
 }
 
-static int describe_all(const struct module *loading)
+/* Search for the files of all objects after @serial. */
+static int describe_after(u64 serial, const struct module *loading)
 {
 	struct dwu_search search = {};
-	u64 serial = 0;
 
 	do
 		serial = describe(serial + 1, &search, loading, NULL);
@@ -211,13 +213,12 @@ static bool is_live_module(struct module *mod)
 	       READ_ONCE(mod->state) == MODULE_STATE_LIVE;
 }
 
-static int add_loaded_objects(void)
+static int add_loaded_modules(void)
 {
 	struct module *mod;
-	bool added;
+	bool added = true;
 
 	mutex_lock(&objects_lock);
-	added = add_object(NULL, false);
 	rcu_read_lock();
 	list_for_each_entry_rcu(mod, &THIS_MODULE->list, list) {
 		if (!added || !is_live_module(mod) || object_of(mod))
@@ -235,11 +236,13 @@ static int add_loaded_objects(void)
 
 int dwu_objects_init(void)
 {
-	int err;
+	u64 vmlinux = add_object(NULL, false);
+	int err = vmlinux ? describe_after(0, NULL) : -ENOMEM;
 
+	/* vmlinux comes first, as its file says where the function to hook is. */
 	dwu_images_init();
-	err = register_module_notifier(&module_events) ?: add_loaded_objects() ?:
-	      describe_all(THIS_MODULE);
+	err = err ?: register_module_notifier(&module_events) ?: add_loaded_modules() ?:
+	      describe_after(vmlinux, THIS_MODULE);
 	if (err)
 		dwu_objects_exit();
 	return err;
@@ -258,7 +261,7 @@ void dwu_objects_exit(void)
 
 int dwu_objects_rescan(void)
 {
-	return describe_all(NULL);
+	return describe_after(0, NULL);
 }
 
 void dwu_objects_visit(dwu_object_visitor *visit, void *context)

@@ -8,8 +8,11 @@
 #include <linux/kallsyms.h>
 #include <linux/module.h>
 
+#include "elf/landmarks.h"
 #include "native.h"
 #include "objects/place.h"
+
+static u64 landmarks[ARRAY_SIZE(dwu_landmarks)];
 
 struct named_symbol {
 	const char *name;
@@ -87,35 +90,30 @@ static int place_module(struct dwu_debug *debug, struct module *mod, bool with_i
 	return 0;
 }
 
-/* Return the link address of the symbol called @name, or 0. */
-static u64 link_address(const struct dwu_debug *debug, const char *name)
+u64 dwu_landmark(const char *name)
 {
-	const Elf64_Sym *symbol = debug->symbols.table.data;
-	const Elf64_Sym *end = symbol + dwu_nr_symbols(&debug->symbols);
-
-	for (; symbol < end; symbol++)
-		if (symbol->st_size && !strcmp(name_of(debug, symbol), name))
-			return symbol->st_value;
-	return 0;
+	return landmarks[dwu_landmark_number(name)];
 }
 
 static int place_vmlinux(struct dwu_debug *debug, struct dwu_error *error)
 {
-	u64 anchor = link_address(debug, "sprint_symbol");
+	const Elf64_Sym *linked = debug->symbols.table.data;
+	u64 anchor = linked[dwu_landmark_number("sprint_symbol")].st_value;
 	u64 slide = (u64)sprint_symbol - anchor;
 	u32 i;
 
 	if (!anchor)
 		return dwu_fail(error, -ENODATA, "its symbol table lacks sprint_symbol");
+	for (i = 0; i < ARRAY_SIZE(landmarks); i++)
+		landmarks[i] = linked[i].st_value ? linked[i].st_value + slide : 0;
 	/* Init code is freed, yet the boot CPU's idle task still returns into it. */
 	for (i = 0; i < debug->nr_sections; i++) {
 		debug->sections[i].bias = slide;
 		debug->sections[i].placed = true;
 	}
 #ifdef DWU_ARCH_OVERFLOW_STACK
-	anchor = link_address(debug, DWU_ARCH_OVERFLOW_STACK);
-	if (anchor)
-		dwu_arch_set_overflow_stack(anchor + slide);
+	if (dwu_landmark(DWU_ARCH_OVERFLOW_STACK))
+		dwu_arch_set_overflow_stack(dwu_landmark(DWU_ARCH_OVERFLOW_STACK));
 #endif
 	return 0;
 }
@@ -128,6 +126,8 @@ static void add_code(struct dwu_debug *debug, u64 start, u64 size, u64 bias)
 			.end = start + size,
 			.bias = bias,
 			.debug = debug,
+			.table = debug->table,
+			.span = debug->table ? dwu_table_span(debug->table, start - bias) : NULL,
 		};
 }
 

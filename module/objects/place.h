@@ -16,4 +16,7 @@ struct module;
 int dwu_place(struct dwu_debug *debug, struct module *mod, bool with_init,
 	      struct dwu_error *error);
 
+/* Return where vmlinux's file says that @name, one of dwu_landmarks[], is now; or 0. */
+u64 dwu_landmark(const char *name);
+
 #endif /* DWU_PLACE_H */

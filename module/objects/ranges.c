@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The tree of code ranges. It is latched, so an NMI can read it in the middle of a change. */
 
-#include "objects/debug.h"
 #include "objects/ranges.h"
 
 static struct latch_tree_root tree;
@@ -44,9 +43,5 @@ const struct dwu_range *dwu_range_find(u64 address)
 
 const struct dwu_rule *dwu_rule_find(u64 address)
 {
-	const struct dwu_range *range = dwu_range_find(address);
-
-	if (!range || !range->debug->table)
-		return NULL;
-	return dwu_table_lookup(range->debug->table, address - range->bias);
+	return dwu_range_rule(dwu_range_find(address), address);
 }

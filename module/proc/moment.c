@@ -38,9 +38,11 @@ static void take_user_side(struct dwu_moment *moment, unsigned long switches)
 	snapshot->blocks = moment->blocks;
 	snapshot->capacity = DWU_MOMENT_BLOCKS;
 	moment->has_user_side = dwu_snapshot_start(snapshot, moment->task);
-	if (moment->has_user_side && moment->task == current && in_hardirq())
+	if (moment->has_user_side && moment->task == current && in_hardirq()) {
 		dwu_snapshot_copy_current(snapshot, snapshot->missed ? DWU_MOMENT_BLOCKS * 3 / 4 :
 								       FIRST_BLOCKS);
+		dwu_snapshot_put_pages(snapshot);
+	}
 }
 
 /* Needs preemption off. */

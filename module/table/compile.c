@@ -90,7 +90,8 @@ static void index_blocks(struct compiler *c, u32 last)
 }
 
 /* Let @rule hold from @c->covered to @end. */
-static void cover(struct compiler *c, const struct dwu_span *span, u64 end, u16 rule)
+static __always_inline void cover(struct compiler *c, const struct dwu_span *span, u64 end,
+				  u16 rule)
 {
 	struct dwu_table *draft = &c->draft;
 	u64 offset = c->covered - span->start;

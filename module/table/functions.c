@@ -71,15 +71,43 @@ static int visit(struct dwu_functions *functions, const struct dwu_table_input *
 	return 0;
 }
 
-static int compare_functions(const void *left, const void *right)
+/* One stable pass of a radix sort, by the byte of the address at @shift. */
+static void distribute(const struct dwu_fde_start *from, struct dwu_fde_start *to, u32 count,
+		       unsigned int shift, u32 *next)
 {
-	const struct dwu_fde_start *a = left, *b = right;
+	u32 i, total = 0;
 
-	if (a->start != b->start)
-		return a->start < b->start ? -1 : 1;
-	if (a->section != b->section)
-		return a->section < b->section ? -1 : 1;
-	return (a->offset > b->offset) - (a->offset < b->offset);
+	memset(next, 0, (U8_MAX + 1) * sizeof(*next));
+	for (i = 0; i < count; i++)
+		next[(u8)(from[i].start >> shift)]++;
+	for (i = 0; i <= U8_MAX; i++) {
+		total += next[i];
+		next[i] = total - next[i];
+	}
+	for (i = 0; i < count; i++)
+		to[next[(u8)(from[i].start >> shift)]++] = from[i];
+}
+
+/* The kernel's sort() would take a quarter of the time to load vmlinux, and is not stable. */
+static int sort_by_address(struct dwu_functions *functions)
+{
+	struct dwu_fde_start *spare = dwu_alloc(functions->count, sizeof(*spare)), *sorted;
+	u32 *next = dwu_alloc(U8_MAX + 1, sizeof(*next)), i;
+	int err = spare && next ? 0 : -ENOMEM;
+	unsigned int shift;
+	u64 varying = 0;
+
+	for (i = 0; i < functions->count; i++)
+		varying |= functions->all[i].start ^ functions->all[0].start;
+	for (shift = 0; !err && shift < 64 && varying >> shift; shift += 8) {
+		distribute(functions->all, spare, functions->count, shift, next);
+		sorted = spare;
+		spare = functions->all;
+		functions->all = sorted;
+	}
+	kvfree(next);
+	kvfree(spare);
+	return err;
 }
 
 int dwu_functions_index(struct dwu_functions *functions, const struct dwu_table_input *input,
@@ -95,6 +123,5 @@ int dwu_functions_index(struct dwu_functions *functions, const struct dwu_table_
 	err = visit(functions, input, error);
 	if (err)
 		return err;
-	sort(functions->all, functions->count, sizeof(*functions->all), compare_functions, NULL);
-	return 0;
+	return sort_by_address(functions) ? dwu_out_of_memory(error) : 0;
 }

@@ -3,7 +3,7 @@
 
 #include "table/table.h"
 
-static const struct dwu_span *find_span(const struct dwu_table *table, u64 address)
+const struct dwu_span *dwu_table_span(const struct dwu_table *table, u64 address)
 {
 	u32 low = 0, high = table->nr_spans;
 
@@ -23,17 +23,7 @@ static const struct dwu_span *find_span(const struct dwu_table *table, u64 addre
 
 const struct dwu_rule *dwu_table_lookup(const struct dwu_table *table, u64 address)
 {
-	const struct dwu_span *span = find_span(table, address);
-	const u32 *block;
-	u32 offset, row;
+	const struct dwu_span *span = dwu_table_span(table, address);
 
-	if (!span)
-		return NULL;
-	offset = address - span->start;
-	block = &table->blocks[span->first_block + offset / DWU_BLOCK_SIZE];
-	/* A block has few rows. Each span starts with one, so there always is an earlier row. */
-	row = block[0];
-	while (row < block[1] && table->row_offsets[row] <= offset % DWU_BLOCK_SIZE)
-		row++;
-	return table->rules[table->row_rules[row - 1]];
+	return span ? dwu_table_rule(table, span, address - span->start) : NULL;
 }

@@ -62,4 +62,21 @@ int dwu_table_compile(const struct dwu_table_input *input, struct dwu_table **ta
 /* Return the rule at the link address @address, or NULL if that has no CFI. */
 const struct dwu_rule *dwu_table_lookup(const struct dwu_table *table, u64 address);
 
+/* The same in two parts, for those who keep the span. The first returns NULL if there is none. */
+const struct dwu_span *dwu_table_span(const struct dwu_table *table, u64 address);
+
+static __always_inline const struct dwu_rule *
+dwu_table_rule(const struct dwu_table *table, const struct dwu_span *span, u32 offset)
+{
+	const u32 *block = &table->blocks[span->first_block + offset / DWU_BLOCK_SIZE];
+	size_t row = block[0], end = block[1];
+
+	/* A block has few rows. Each span starts with one, so there always is an earlier row. */
+	if (end - row > 4 && table->row_offsets[(row + end) / 2] <= (u8)offset)
+		row = (row + end) / 2 + 1;
+	while (row < end && table->row_offsets[row] <= (u8)offset)
+		row++;
+	return table->rules[table->row_rules[row - 1]];
+}
+
 #endif /* DWU_TABLE_H */

@@ -3,7 +3,7 @@
 #ifndef DWU_TRACE_ARCH_H
 #define DWU_TRACE_ARCH_H
 
-#include "trace/trace.h"
+#include "trace/confirm.h"
 
 /* Fill in the stacks of this CPU, other than DWU_TASK_STACK and DWU_IRQ_STACK. */
 void dwu_arch_exception_stacks(struct dwu_stack *stacks);

@@ -79,9 +79,12 @@ static u64 from_return_probes(struct task_struct *task, u64 key)
 
 u64 dwu_rewritten_address(struct dwu_walker *walker, u64 key)
 {
-	u64 graph = dwu_arch_strip(from_graph_tracer(walker->task, key));
-	u64 probe = dwu_arch_strip(from_return_probes(walker->task, key));
+	u64 graph, probe;
 
+	if (!dwu_may_be_rewritten(walker->task))
+		return 0;
+	graph = dwu_arch_strip(from_graph_tracer(walker->task, key));
+	probe = dwu_arch_strip(from_return_probes(walker->task, key));
 	/* With both, whichever came second saved the first one's trampoline. */
 	if (graph && probe)
 		return dwu_arch_follows_call(walker, graph) ? graph : probe;

@@ -3,7 +3,10 @@
 #ifndef DWU_SLEEP_H
 #define DWU_SLEEP_H
 
+#include <linux/refcount.h>
 #include <linux/sched.h>
+
+#include "walk/stop.h"
 
 static inline bool dwu_is_on_cpu(const struct task_struct *task)
 {
@@ -30,6 +33,21 @@ static inline bool dwu_has_run(const struct task_struct *task, unsigned long swi
 	/* Its stacks are read before the signs that they have changed. */
 	smp_rmb();
 	return dwu_is_on_cpu(task) || dwu_switches_of(task) != switches;
+}
+
+/*
+ * Return DWU_GO_ON if @task is asleep, and set @switches for dwu_has_run(). Its
+ * stack cannot be pinned, as put_task_stack() is not exported; but it is freed
+ * through RCU, so keep preemption off until that check.
+ */
+static inline enum dwu_stop dwu_may_read_stack(struct task_struct *task, unsigned long *switches)
+{
+	*switches = dwu_switches_of(task);
+	if (dwu_is_on_cpu(task))
+		return DWU_STOP_RUNNING;
+	if (!refcount_read(&task->stack_refcount) || READ_ONCE(task->__state) == TASK_DEAD)
+		return DWU_STOP_NO_STACK;
+	return DWU_GO_ON;
 }
 
 #endif /* DWU_SLEEP_H */

@@ -45,9 +45,14 @@ void dwu_stacks_exit(void)
 	cpuhp_remove_state_nocalls(hotplug_state);
 }
 
+u64 dwu_irq_stack_top(void)
+{
+	return raw_cpu_read(irq_stack_top);
+}
+
 void dwu_stacks_of(struct task_struct *task, struct dwu_stack *stacks)
 {
-	u64 bottom = (u64)READ_ONCE(task->stack), top = raw_cpu_read(irq_stack_top);
+	u64 bottom = (u64)READ_ONCE(task->stack), top = dwu_irq_stack_top();
 
 	memset(stacks, 0, DWU_MAX_STACKS * sizeof(*stacks));
 	if (bottom)

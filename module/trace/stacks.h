@@ -17,6 +17,9 @@ enum {
 int dwu_stacks_init(void);
 void dwu_stacks_exit(void);
 
+/* The top of this CPU's interrupt stack, or 0 if it is not known. */
+u64 dwu_irq_stack_top(void);
+
 /* Fill in the DWU_MAX_STACKS @stacks of @task. Needs preemption off. */
 void dwu_stacks_of(struct task_struct *task, struct dwu_stack *stacks);
 

@@ -5,6 +5,7 @@
 
 #include "params.h"
 #include "trace/arch.h"
+#include "trace/confirm.h"
 #include "trace/sleep.h"
 #include "trace/stacks.h"
 
@@ -96,50 +97,6 @@ const void *dwu_trace_bytes(const struct dwu_trace *trace, u64 address, size_t s
 	return NULL;
 }
 
-/* Whether the kernel's method can overlook the frame at @index: its callee need have no record. */
-static bool may_be_overlooked(const struct dwu_trace *trace, unsigned int index)
-{
-	return !index || trace->frames[index - 1].interrupted ||
-	       trace->frames[index - 1].method != DWU_BY_CFI;
-}
-
-bool dwu_vouch(struct dwu_confirmation *confirmation, u64 pc)
-{
-	const struct dwu_trace *trace = confirmation->trace;
-	unsigned int i;
-
-	for (i = confirmation->next; i < trace->nr_frames; i++) {
-		const struct dwu_frame *frame = &trace->frames[i];
-
-		/* After a breakpoint, the saved pc is past the instruction that we name. */
-		if (frame->pc == pc || (frame->boundary && frame->pc + DWU_ARCH_TRAP_SKID == pc)) {
-			confirmation->next = i + 1;
-			confirmation->failed = false;
-			return true;
-		}
-		if (!may_be_overlooked(trace, i))
-			break;
-	}
-	confirmation->failed = true;
-	return false;
-}
-
-static void confirm(struct dwu_trace *trace, struct dwu_walker *walker,
-		    const struct dwu_origin *origin)
-{
-	/* The first frame is given, and the kernel's method starts after it. */
-	struct dwu_confirmation confirmation = { .trace = trace, .next = 1 };
-	unsigned int i;
-
-	dwu_arch_confirm(walker, origin, &confirmation);
-	if (!confirmation.failed)
-		return;
-	for (i = confirmation.next; i < trace->nr_frames; i++)
-		trace->frames[i].guess = true;
-	if (trace->stop == DWU_COMPLETE)
-		trace->stop = DWU_STOP_UNCONFIRMED;
-}
-
 static void walk(struct dwu_trace *trace, struct dwu_walker *walker,
 		 const struct dwu_origin *origin)
 {
@@ -149,29 +106,21 @@ static void walk(struct dwu_trace *trace, struct dwu_walker *walker,
 	trace->user_regs = walker->user_regs;
 	if (trace->stop != DWU_COMPLETE && dwu_param_scan())
 		record_guesses(trace, walker);
-	confirm(trace, walker, origin);
+	dwu_confirm(trace, walker, origin);
 	copy_stacks(trace, walker);
 }
 
-/*
- * The stack cannot be pinned, as put_task_stack() is not exported. But it is
- * freed through RCU, and we see afterwards if the task has run meanwhile.
- */
 static void walk_sleeper(struct dwu_trace *trace, struct dwu_walker *walker,
 			 const struct dwu_origin *origin)
 {
-	struct task_struct *task = origin->task;
-	unsigned long switches = dwu_switches_of(task);
+	unsigned long switches;
 
-	trace->stop = DWU_STOP_RUNNING;
-	if (dwu_is_on_cpu(task))
+	trace->stop = dwu_may_read_stack(origin->task, &switches);
+	if (trace->stop)
 		return;
-	trace->stop = DWU_STOP_NO_STACK;
-	if (!refcount_read(&task->stack_refcount) || READ_ONCE(task->__state) == TASK_DEAD)
-		return;
-	dwu_arch_sleeping_frame(task, &walker->walk.step.regs);
+	dwu_arch_sleeping_frame(origin->task, &walker->walk.step.regs);
 	walk(trace, walker, origin);
-	if (dwu_has_run(task, switches)) {
+	if (dwu_has_run(origin->task, switches)) {
 		trace->stop = DWU_STOP_RUNNING;
 		trace->nr_frames = 0;
 		trace->user_regs = 0;
@@ -196,7 +145,12 @@ noinline void dwu_trace_take(struct dwu_trace *trace, struct dwu_walker *walker,
 			dwu_arch_this_frame(&walker->walk.step.regs);
 		walk(trace, walker, origin);
 	}
-	atomic_long_inc(&counts[trace->stop]);
+	dwu_count_walk(trace->stop);
+}
+
+void dwu_count_walk(enum dwu_stop stop)
+{
+	atomic_long_inc(&counts[stop]);
 }
 
 unsigned long dwu_trace_count(enum dwu_stop stop)

@@ -7,8 +7,8 @@
 
 struct ftrace_regs;
 
-/* A whole stack of the smallest usual frames, and the handlers of its overflow. */
-#define DWU_MAX_FRAMES		(THREAD_SIZE / 16 + 128)
+/* A whole stack of the smallest frames, and the handlers of its overflow. */
+#define DWU_MAX_FRAMES		(THREAD_SIZE / DWU_ARCH_SMALLEST_FRAME + 128)
 /* How many frames, from the innermost, keep their registers. */
 #define DWU_MAX_STATES		96
 #define DWU_MAX_STACK_BYTES	(THREAD_SIZE + IRQ_STACK_SIZE / 2)
@@ -79,16 +79,7 @@ void dwu_trace_take(struct dwu_trace *trace, struct dwu_walker *walker,
 const void *dwu_trace_bytes(const struct dwu_trace *trace, u64 address, size_t size);
 
 /* How many walks have ended so. */
+void dwu_count_walk(enum dwu_stop stop);
 unsigned long dwu_trace_count(enum dwu_stop stop);
-
-/* The frames before @next are confirmed. */
-struct dwu_confirmation {
-	const struct dwu_trace *trace;
-	unsigned int next;
-	bool failed;
-};
-
-/* The kernel's method finds @pc next. Return whether the trace has it too. */
-bool dwu_vouch(struct dwu_confirmation *confirmation, u64 pc);
 
 #endif /* DWU_TRACE_H */

@@ -5,11 +5,29 @@
 
 #include "objects/ranges.h"
 #include "trace/arch.h"
+#include "trace/rewritten.h"
 #include "trace/stacks.h"
 
-static const struct dwu_rule *rule_of(const struct dwu_regs *regs)
+static __always_inline bool is_in(const struct dwu_range *range, u64 address)
 {
-	return dwu_rule_find(dwu_lookup_pc(regs->pc, regs->interrupted));
+	return range && address >= range->start && address < range->end;
+}
+
+/* Most frames are in the same range as the one before, or else in the one before that. */
+static __always_inline const struct dwu_rule *rule_at(struct dwu_walker *walker, u64 pc,
+						      bool interrupted)
+{
+	const struct dwu_range *range = walker->range;
+	u64 address = dwu_lookup_pc(pc, interrupted);
+
+	if (unlikely(!is_in(range, address))) {
+		const struct dwu_range *earlier = walker->earlier_range;
+
+		walker->earlier_range = range;
+		range = is_in(earlier, address) ? earlier : dwu_range_find(address);
+		walker->range = range;
+	}
+	return dwu_range_rule(range, address);
 }
 
 static void arrive(struct dwu_walker *walker, const struct dwu_rule *rule)
@@ -36,6 +54,8 @@ void dwu_walker_start(struct dwu_walker *walker, struct task_struct *task)
 	struct dwu_regs *regs = &walker->walk.step.regs;
 
 	walker->task = task;
+	walker->range = NULL;
+	walker->earlier_range = dwu_range_find((u64)sprint_symbol);
 	walker->boundary = DWU_NO_BOUNDARY;
 	walker->entry_regs = 0;
 	walker->user_regs = 0;
@@ -44,7 +64,7 @@ void dwu_walker_start(struct dwu_walker *walker, struct task_struct *task)
 	dwu_walk_start(&walker->walk, &dwu_native_abi);
 	if (!regs->interrupted)
 		regs->pc = dwu_arch_return_address(walker, regs);
-	arrive(walker, rule_of(regs));
+	arrive(walker, rule_at(walker, regs->pc, regs->interrupted));
 }
 
 /* Move to the caller that a step has found, if it is credible. */
@@ -55,9 +75,9 @@ static enum dwu_stop accept(struct dwu_walker *walker)
 
 	if (!walker->boundary)
 		caller->pc = dwu_arch_return_address(walker, caller);
-	rule = rule_of(caller);
+	rule = rule_at(walker, caller->pc, caller->interrupted);
 	/* Saved registers may hold any pc: that is how a wild call shows. */
-	if (!rule && !walker->boundary && !dwu_arch_may_be_code(walker, caller->pc - 1))
+	if (!walker->range && !walker->boundary && !dwu_arch_may_be_code(walker, caller->pc - 1))
 		return DWU_STOP_NOT_CODE;
 	if (!dwu_walk_advance(&walker->walk))
 		return DWU_STOP_OFF_STACK;
@@ -65,7 +85,7 @@ static enum dwu_stop accept(struct dwu_walker *walker)
 	return DWU_GO_ON;
 }
 
-enum dwu_stop dwu_walker_next(struct dwu_walker *walker)
+static noinline enum dwu_stop step_the_long_way(struct dwu_walker *walker)
 {
 	enum dwu_stop by_cfi = DWU_GO_ON, stop;
 
@@ -79,11 +99,41 @@ enum dwu_stop dwu_walker_next(struct dwu_walker *walker)
 	stop = dwu_arch_step(walker) ?: accept(walker);
 	walker->boundary = DWU_NO_BOUNDARY;
 	walker->entry_regs = 0;
+	if (stop > DWU_COMPLETE && !dwu_walk_is_on_stack(&walker->walk))
+		return DWU_STOP_WILD_SP;
 	if (stop > DWU_COMPLETE && by_cfi > DWU_COMPLETE) {
 		walker->method = DWU_BY_CFI;
 		return by_cfi;
 	}
 	return stop;
+}
+
+/* The usual step is from a call in C to known code, with no tracer about. */
+enum dwu_stop dwu_walker_next(struct dwu_walker *walker)
+{
+	const struct dwu_rule *rule = walker->rule, *next_rule;
+	struct dwu_walk *walk = &walker->walk;
+	u64 cfa, pc;
+
+	cfa = rule && !dwu_may_be_rewritten(walker->task) ? dwu_walk_plain_cfa(walk, rule) : 0;
+	if (unlikely(!cfa))
+		return step_the_long_way(walker);
+	pc = dwu_arch_strip(dwu_walk_plain_return(rule, cfa));
+	next_rule = rule_at(walker, pc, false);
+	if (unlikely(!walker->range))
+		return step_the_long_way(walker);
+
+	dwu_walk_plain_step(walk, rule, cfa, pc);
+	walker->method = DWU_BY_CFI;
+	walker->rule = next_rule;
+	walker->frame.pc = pc;
+	walker->frame.entry_regs = 0;
+	walker->frame.boundary = DWU_NO_BOUNDARY;
+	walker->frame.stack = walk->stack;
+	/* At a call, only a frame at the very top of a stack can need it. */
+	if (unlikely(walk->stacks[walk->stack].high - cfa == sizeof(u64)))
+		dwu_arch_mend_frame(walker);
+	return DWU_GO_ON;
 }
 
 enum dwu_stop dwu_walker_cross(struct dwu_walker *walker, u64 entry_regs,
@@ -94,6 +144,8 @@ enum dwu_stop dwu_walker_cross(struct dwu_walker *walker, u64 entry_regs,
 
 	if (!dwu_walk_copy(&walker->walk, entry_regs, saved, sizeof(*saved)))
 		return DWU_STOP_READ;
+	if (!dwu_arch_is_credible(saved))
+		return DWU_STOP_BAD_REGS;
 	if (user_mode(saved)) {
 		walker->user_regs = entry_regs;
 		return DWU_COMPLETE;

@@ -58,6 +58,8 @@ struct dwu_frame {
  * @task: whose they are
  * @frame: the current frame
  * @rule: its CFI, or NULL
+ * @range: the code that was last looked up, or NULL
+ * @earlier_range: the one before it; at first, the bulk of vmlinux
  * @method: how the last step was made
  * @boundary: the enum dwu_boundary that the step under way crosses
  * @entry_regs: where the registers of that boundary are
@@ -70,6 +72,8 @@ struct dwu_walker {
 	struct task_struct *task;
 	struct dwu_frame frame;
 	const struct dwu_rule *rule;
+	const struct dwu_range *range;
+	const struct dwu_range *earlier_range;
 	enum dwu_method method;
 	enum dwu_boundary boundary;
 	u64 entry_regs;

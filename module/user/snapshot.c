@@ -57,12 +57,10 @@ void dwu_snapshot_copy(struct dwu_snapshot *snapshot, unsigned int count, dwu_bl
 /* By the page tables: the stack pointer may point at a device, which a plain copy would read. */
 static bool fetch_resident(struct dwu_stack_block *block, void *unused)
 {
-	struct page *page;
-
-	if (!get_user_page_fast_only(block->address & PAGE_MASK, 0, &page))
+	if (!get_user_page_fast_only(block->address & PAGE_MASK, 0, &block->page))
 		return false;
-	memcpy_from_page(block->bytes, page, offset_in_page(block->address), DWU_STACK_BLOCK);
-	put_page(page);
+	memcpy_from_page(block->bytes, block->page, offset_in_page(block->address),
+			 DWU_STACK_BLOCK);
 	return true;
 }
 
@@ -72,4 +70,12 @@ void dwu_snapshot_copy_current(struct dwu_snapshot *snapshot, unsigned int count
 	pagefault_disable();
 	dwu_snapshot_copy(snapshot, count, fetch_resident, NULL);
 	pagefault_enable();
+}
+
+void dwu_snapshot_put_pages(struct dwu_snapshot *snapshot)
+{
+	unsigned int i;
+
+	for (i = 0; i < snapshot->nr_blocks; i++)
+		put_page(snapshot->blocks[i].page);
 }

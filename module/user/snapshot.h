@@ -11,6 +11,8 @@ struct pt_regs;
 
 struct dwu_stack_block {
 	u64 address;
+	/* Held by dwu_snapshot_copy_current() until dwu_snapshot_put_pages(). */
+	struct page *page;
 	u8 bytes[DWU_STACK_BLOCK];
 };
 
@@ -60,6 +62,9 @@ bool dwu_snapshot_start(struct dwu_snapshot *snapshot, struct task_struct *task)
  * stack pointer, and if there is room more from @snapshot->missed. Any context.
  */
 void dwu_snapshot_copy_current(struct dwu_snapshot *snapshot, unsigned int count);
+
+/* For after that, but not in a crash: the last reference frees a page, which takes a lock. */
+void dwu_snapshot_put_pages(struct dwu_snapshot *snapshot);
 
 /* The same with any @fetch, which fills in a block given its address. */
 typedef bool dwu_block_fetcher(struct dwu_stack_block *block, void *context);

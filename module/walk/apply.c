@@ -9,7 +9,8 @@ static bool add_offset(u64 base, s32 offset, u64 *sum)
 	return (*sum < base) == (offset < 0);
 }
 
-static enum dwu_stop locate(const struct dwu_step *step, const struct dwu_place *place, u64 *at)
+static __always_inline enum dwu_stop locate(const struct dwu_step *step,
+					    const struct dwu_place *place, u64 *at)
 {
 	u64 base;
 
@@ -24,7 +25,8 @@ static enum dwu_stop locate(const struct dwu_step *step, const struct dwu_place 
 	return add_offset(base, place->offset, at) ? DWU_GO_ON : DWU_STOP_READ;
 }
 
-static enum dwu_stop fetch(const struct dwu_step *step, const struct dwu_place *place, u64 *value)
+static __always_inline enum dwu_stop fetch(const struct dwu_step *step,
+					   const struct dwu_place *place, u64 *value)
 {
 	if (place->how == DWU_AT && !step->memory.read(&step->memory, *value, value))
 		return DWU_STOP_READ;
@@ -32,7 +34,7 @@ static enum dwu_stop fetch(const struct dwu_step *step, const struct dwu_place *
 }
 
 /*
- * In an epilogue, GCC's x86 CFI goes on naming the slots of registers that are
+ * In an epilogue, compilers go on naming the slots of registers that are
  * already popped. An interrupt overwrites such a slot, and one that is found
  * through the popped frame pointer is in another frame altogether.
  */
@@ -43,7 +45,7 @@ static bool already_restored(const struct dwu_step *step, const struct dwu_rule 
 	u64 sp = step->regs.value[abi->sp], fp = step->regs.value[abi->fp];
 
 	if (!step->regs.interrupted || place->how != DWU_AT ||
-	    !(abi->callee_saved & BIT(place->reg)) || !dwu_reg_known(&step->regs, abi->sp))
+	    !dwu_reg_known(&step->caller, place->reg) || !dwu_reg_known(&step->regs, abi->sp))
 		return false;
 	if (place->base == abi->fp && rule->cfa.base != abi->fp)
 		return fp < sp || fp >= step->cfa;
@@ -51,8 +53,8 @@ static bool already_restored(const struct dwu_step *step, const struct dwu_rule 
 	return slot < sp - step->red_zone && sp <= step->cfa;
 }
 
-static enum dwu_stop restore(struct dwu_step *step, const struct dwu_rule *rule,
-			     const struct dwu_place *place)
+static __always_inline enum dwu_stop restore(struct dwu_step *step, const struct dwu_rule *rule,
+					     const struct dwu_place *place)
 {
 	enum dwu_stop stop;
 	u64 value;

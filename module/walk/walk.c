@@ -24,12 +24,21 @@ static int find_stack(const struct dwu_walk *walk, u64 address, u64 size)
 	return -1;
 }
 
-/* The only read that KASAN does not check: frames hold its poisoned red zones. */
+static __always_inline bool is_readable(const struct dwu_walk *walk, u64 address)
+{
+	const struct dwu_stack *stack = &walk->stacks[walk->stack];
+
+	if (likely(address >= stack->low && address < stack->high &&
+		   !((address | stack->high) % sizeof(u64))))
+		return true;
+	return find_stack(walk, address, sizeof(u64)) >= 0;
+}
+
 bool dwu_walk_read(const struct dwu_walk *walk, u64 address, u64 *value)
 {
-	if (find_stack(walk, address, sizeof(*value)) < 0)
+	if (!is_readable(walk, address))
 		return false;
-	*value = READ_ONCE_NOCHECK(*(const u64 *)(uintptr_t)address);
+	*value = dwu_stack_word(address);
 	return true;
 }
 
@@ -83,6 +92,14 @@ static void enter_interrupted_frame(struct dwu_walk *walk)
 
 	if (stack >= 0)
 		dwu_walk_reach(walk, max(sp, walk->stacks[stack].low));
+}
+
+bool dwu_walk_is_on_stack(const struct dwu_walk *walk)
+{
+	const struct dwu_regs *regs = &walk->step.regs;
+
+	return !regs->interrupted ||
+	       find_interrupted_stack(walk, regs->value[walk->step.abi->sp]) >= 0;
 }
 
 void dwu_walk_start(struct dwu_walk *walk, const struct dwu_abi *abi)

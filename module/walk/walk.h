@@ -31,6 +31,15 @@ struct dwu_walk {
 	struct dwu_stack stacks[DWU_MAX_STACKS];
 };
 
+/*
+ * For an @address that is known to be on a stack. This is the only read that
+ * KASAN does not check: frames hold its poisoned red zones.
+ */
+static inline u64 dwu_stack_word(u64 address)
+{
+	return READ_ONCE_NOCHECK(*(const u64 *)(uintptr_t)address);
+}
+
 /* Start from the frame @walk->step.regs, on @walk->stacks. */
 void dwu_walk_start(struct dwu_walk *walk, const struct dwu_abi *abi);
 
@@ -38,6 +47,9 @@ bool dwu_walk_read(const struct dwu_walk *walk, u64 address, u64 *value);
 
 /* Copy @size bytes, a multiple of eight. */
 bool dwu_walk_copy(const struct dwu_walk *walk, u64 address, void *to, size_t size);
+
+/* False for an interrupted frame whose stack pointer is wild. */
+bool dwu_walk_is_on_stack(const struct dwu_walk *walk);
 
 /* Move up to @address, giving up what lies below it and any stack that is left. */
 bool dwu_walk_reach(struct dwu_walk *walk, u64 address);
@@ -47,5 +59,53 @@ bool dwu_walk_reach(struct dwu_walk *walk, u64 address);
  * of what the step consumed. Return false, changing nothing, if that is no progress.
  */
 bool dwu_walk_advance(struct dwu_walk *walk);
+
+/*
+ * dwu_apply() and dwu_walk_advance() in place, for a plain rule at a call on
+ * the current stack, where one check covers every read. This part returns the
+ * CFA, or 0 if the step must be made the long way.
+ */
+static __always_inline u64 dwu_walk_plain_cfa(const struct dwu_walk *walk,
+					      const struct dwu_rule *rule)
+{
+	const struct dwu_stack *stack = &walk->stacks[walk->stack];
+	const struct dwu_regs *regs = &walk->step.regs;
+	u64 cfa;
+
+	if (!rule->plain_span || regs->interrupted || !(regs->known & 1U << rule->cfa.base))
+		return 0;
+	cfa = regs->value[rule->cfa.base] + rule->cfa.offset;
+	if (cfa < stack->low + rule->plain_span || cfa > stack->high || cfa % sizeof(u64))
+		return 0;
+	return cfa;
+}
+
+static __always_inline u64 dwu_walk_plain_return(const struct dwu_rule *rule, u64 cfa)
+{
+	return dwu_stack_word(cfa + rule->saved[rule->count - 1].offset);
+}
+
+/* Move to the caller, at @pc. */
+static __always_inline void dwu_walk_plain_step(struct dwu_walk *walk, const struct dwu_rule *rule,
+						u64 cfa, u64 pc)
+{
+	const struct dwu_place *place, *last = &rule->saved[rule->count - 1];
+	const struct dwu_abi *abi = walk->step.abi;
+	struct dwu_regs *regs = &walk->step.regs;
+	u64 known = (regs->known & abi->callee_saved) | BIT_ULL(abi->sp);
+	u64 *value = regs->value;
+
+	value[abi->sp] = cfa;
+	for (place = rule->saved; place < last; place++) {
+		size_t reg = place->reg;
+
+		known |= BIT_ULL(reg);
+		value[reg] = dwu_stack_word(cfa + place->offset);
+	}
+	regs->known = known & ~BIT_ULL(rule->return_reg);
+	regs->pc = pc;
+	walk->step.cfa = cfa;
+	walk->stacks[walk->stack].low = cfa;
+}
 
 #endif /* DWU_WALK_H */

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "elf/landmarks.h"
 #include "source/pack.h"
 #include "tools/dwunwind/pack.h"
 
@@ -141,8 +142,7 @@ static void add_symbols(struct pack *pack, const struct dwu_map *map)
 	dwu_put_bytes(&pack->symbols, &entry, sizeof(entry));
 	add_name(&pack->symbol_names, "");
 	dwu_for_each(symbol, &map->symbols->named) {
-		bool wanted = !strcmp(symbol->name, "sprint_symbol") ||
-			      !strcmp(symbol->name, "overflow_stack");
+		bool wanted = dwu_landmark_number(symbol->name) >= 0;
 
 		entry = *symbol->elf;
 		if (!wanted && (!entry.st_size || taken[entry.st_shndx] >= SYMBOLS_PER_SECTION ||

@@ -61,6 +61,8 @@ typedef __s64 s64;
 #define kvfree(pointer)				free((void *)(pointer))
 #define sort(base, count, size, compare, swap)	qsort(base, count, size, compare)
 #define cond_resched()				((void)0)
+#define READ_ONCE(x)				__atomic_load_n(&(x), __ATOMIC_RELAXED)
+#define WRITE_ONCE(x, value)			__atomic_store_n(&(x), value, __ATOMIC_RELAXED)
 #define READ_ONCE_NOCHECK(x)			(x)
 
 /* Both architectures are little-endian. */
