@@ -9,7 +9,7 @@ KDIR ?= $(KERNELDIR)
 PYTHON ?= /usr/bin/python3
 HARNESS := cd tools/testing && $(PYTHON)
 
-.PHONY: modules modules_install tools install uninstall deb docs demo test lint clean help
+.PHONY: modules modules_install tools install uninstall deb docs demo test bench lint clean help
 
 modules modules_install: | $(KDIR)/Makefile
 	$(MAKE) -C $(KDIR) M=$(CURDIR) $@
@@ -37,6 +37,10 @@ test:
 	tools/testing/lint.sh
 	$(MAKE) docs
 
+bench:
+	@tools/testing/setup.sh test
+	@$(HARNESS) -m harness.bench $(BENCH)
+
 lint:
 	@tools/testing/setup.sh test
 	tools/testing/lint.sh
@@ -55,5 +59,6 @@ help:
 	@echo 'make docs             build the manual, in build/docs'
 	@echo 'make demo             crash a driver in QEMU, with and without dwunwind (ARCH=arm64)'
 	@echo 'make test             run the tests and linters (KERNELS="x86_64-6.12 ...", PYTEST_ARGS=...)'
+	@echo 'make bench            measure each piece of work beside its peer (BENCH="host ...")'
 	@echo 'make lint             run only the linters'
 	@echo 'make clean            remove what was built; cached kernels stay'

@@ -9,10 +9,10 @@ import time
 from pathlib import Path
 from typing import Callable
 
-from . import packs
-from .host import Word
-from .kernels import KERNELS
-from .programs import program
+from .. import packs
+from ..host import Word
+from ..kernels import KERNELS
+from ..programs import program
 
 ROUNDS = 5
 LINE_PARTS = ("index", "spans", "functions", "strings")
@@ -48,14 +48,10 @@ def main() -> None:
         commands[f"prepare {name}"] = prepare(next((kernel.root / "usr/lib/debug").rglob(name)))
     rounds = [list(map(measure, commands.values())) for _ in range(ROUNDS)]
 
-    print(f"{'median of ' + str(ROUNDS):24}  wall s   CPU s  memory MB  output MB")
+    print(f"\n{'median of ' + str(ROUNDS):24}  wall s   CPU s  memory MB  output MB")
     for name, results in zip(commands, zip(*rounds)):
         wall, cpu, memory, output = map(statistics.median, zip(*results))
         print(f"{name:24}{wall:8.2f}{cpu:8.2f}{memory:11.0f}{output:11.2f}")
     lines = sum(len(packs.contents(pack, f".dwu.{part}")) for part in LINE_PARTS)
     print(f"lines and inline frames of vmlinux: {lines / 1e6:.2f} MB; "
           f"load average {os.getloadavg()[0]:.1f}")
-
-
-if __name__ == "__main__":
-    main()
