@@ -12,7 +12,8 @@ if [ "$1" = test ]; then
 	packages+=(
 		bc bison flex libssl-dev zstd git g++-aarch64-linux-gnu clang-19 lld-19 llvm-19
 		libclang-rt-19-dev elfutils gdb-multiarch libdebuginfod1 dwz bpftool
-		python3-pytest python3-pytest-xdist shellcheck flake8 mypy
+		python3-pytest python3-pytest-xdist python3-pytest-rerunfailures
+		libunwind-dev shellcheck flake8 mypy
 		python3-sphinx debhelper dh-dkms mmdebstrap
 	)
 fi

@@ -5,8 +5,8 @@ import functools
 import re
 from pathlib import Path
 
-from .host import BUILD, JOBS, ROOT, CommandFailed, locked, run
-from .kernels import Kernel
+from .host import BUILD, JOBS, ROOT, TESTING, CommandFailed, locked, run
+from .kernels import Arch, Kernel
 
 SOURCES = ("Kbuild", "VERSION", "arch", "include", "kunit", "module", "tools/testing/modules")
 
@@ -50,9 +50,35 @@ def modules(kernel: Kernel, folder: str = ".") -> Path:
     return output
 
 
+@functools.cache
+def guest_program(arch: Arch, name: str) -> Path:
+    """Build tools/testing/guest/@name.c as a static program."""
+    program = BUILD / f"guest-{arch.name}" / name
+    with locked(program):
+        run(f"{arch.triple}-gcc", "-O2", "-Wall", "-Wextra", "-Werror", "-static", "-o", program,
+            TESTING / f"guest/{name}.c")
+    return program
+
+
 def dwunwind(kernel: Kernel) -> Path:
     return modules(kernel) / "dwunwind.ko"
 
 
 def helper(kernel: Kernel, name: str) -> Path:
     return modules(kernel, "tools/testing/modules") / f"{name}.ko"
+
+
+def objcopy(kernel: Kernel, source: Path, target: Path, *options: str) -> Path:
+    run(f"{kernel.arch.triple}-objcopy", *options, source, target)
+    return target
+
+
+def only_cfi(kernel: Kernel, source: Path, target: Path, *options: str) -> Path:
+    """A debug file with all that the module reads of @source, which is quicker to copy."""
+    return objcopy(kernel, source, target, "--only-keep-debug", "--remove-section=.debug_[ilrsa]*",
+                   *options)
+
+
+def stripped_victim(kernel: Kernel, folder: Path) -> Path:
+    return objcopy(kernel, helper(kernel, "victim"), folder / "stripped.ko", "--strip-debug",
+                   "--remove-section=*.eh_frame")

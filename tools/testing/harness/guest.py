@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """A kernel in QEMU, under software emulation and without a network, that runs shell scripts."""
 
+import io
 import json
 import os
 import re
@@ -8,18 +9,21 @@ import select
 import shlex
 import socket
 import subprocess
+import tarfile
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Optional, Union
+from typing import Optional, Sequence, Union
 
-from . import images
+from . import build, images
 from .kernels import X86_64, Kernel
 
+TIMEOUT = float(os.environ.get("GUEST_TIMEOUT", 180))
 MAILBOX_BYTES = 1 << 30
 # Files travel in the mailbox behind the script that unpacks them.
 FILE_OFFSET = 1 << 20
+STALE_BREAKPOINT = b"int3: 0000 [#1]"
 DONE = re.compile(rb"^.*@done (\d+) (\d+)\r?\n", re.M)
 # An urgent message takes the console in the middle of a line, which is then printed again.
 REPLAYED = re.compile(r"^.*\n\*\* replaying previous printk message \*\*\n", re.M)
@@ -37,6 +41,13 @@ class GuestDied(Exception):
 
 class GuestHung(GuestDied):
     pass
+
+
+class EmulatorFault(Exception):
+    """
+    With several CPUs, QEMU 7.2 can go on running a breakpoint that an x86 kernel
+    put into its code only while patching it. pytest runs such a test again.
+    """
 
 
 @dataclass(frozen=True)
@@ -168,6 +179,8 @@ class Guest:
             if not more:
                 raise GuestDied(f"{self.kernel.name} died", _text(log))
             log += more
+            if STALE_BREAKPOINT in log[searched:]:
+                raise EmulatorFault(_text(log[-2000:]))
         self._unread = log[match.end():]
         return match
 
@@ -177,12 +190,12 @@ class Guest:
         size = os.pwrite(self._mailbox, script.encode(), 0)
         self._qemu.stdin.write(b"%d\n" % size)
 
-    def wait(self, timeout: float = 180) -> Result:
+    def wait(self, timeout: float = TIMEOUT) -> Result:
         done = self.read_until(DONE, timeout)
         return Result(int(done[1]), _text(os.pread(self._mailbox, int(done[2]), 0)),
                       _text(done.string[:done.start()]))
 
-    def run(self, script: str, check: bool = True, timeout: float = 180) -> Result:
+    def run(self, script: str, check: bool = True, timeout: float = TIMEOUT) -> Result:
         self.start(script)
         result = self.wait(timeout)
         if check and result.status:
@@ -190,7 +203,7 @@ class Guest:
                                  f"{result.output}\n{result.log[-8000:]}")
         return result
 
-    def run_to_death(self, script: str, timeout: float = 180) -> str:
+    def run_to_death(self, script: str, timeout: float = TIMEOUT) -> str:
         """Run a script that must take the kernel down, and return the log."""
         try:
             result = self.run(script, check=False, timeout=timeout)
@@ -208,9 +221,24 @@ class Guest:
                      dd if=/dev/vda of="$f" bs={FILE_OFFSET} skip=1 count={size // FILE_OFFSET + 1}
                      truncate -s {size} "$f"; chmod +x "$f" """)
 
+    def put_all(self, files: Sequence[Path]) -> None:
+        """Copy @files into /tmp."""
+        archive = io.BytesIO()
+        with tarfile.open(fileobj=archive, mode="w", dereference=True) as tar:
+            for file in files:
+                tar.add(file, file.name)
+        os.pwrite(self._mailbox, archive.getvalue(), FILE_OFFSET)
+        if files:
+            self.run(f"dd if=/dev/vda bs={FILE_OFFSET} skip=1 "
+                     f"count={archive.tell() // FILE_OFFSET + 1} | tar -xom -C /tmp")
+
+    def put_program(self, name: str) -> None:
+        """Build guest/@name.c, as /tmp/@name."""
+        self.put(build.guest_program(self.kernel.arch, name), f"/tmp/{name}")
+
     def get(self, path: str) -> bytes:
         self.start(f"cat {shlex.quote(path)}")
-        done = self.read_until(DONE, 180)
+        done = self.read_until(DONE, TIMEOUT)
         assert done[1] == b"0", f"cannot read {path}"
         return os.pread(self._mailbox, int(done[2]), 0)
 

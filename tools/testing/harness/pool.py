@@ -8,6 +8,7 @@ from typing import Sequence
 from . import build
 from .guest import Guest, Machine
 from .host import BUILD, cached
+from .kernels import Kernel
 
 
 def resume(machine: Machine, files: Sequence[Path] = (), script: str = "") -> Guest:
@@ -20,8 +21,7 @@ def resume(machine: Machine, files: Sequence[Path] = (), script: str = "") -> Gu
     with cached(folder, recipe) as stale:
         if stale:
             with resume(machine) if files or script else Guest(machine) as guest:
-                for file in files:
-                    guest.put(file, f"/tmp/{file.name}")
+                guest.put_all(files)
                 guest.run(script)
                 guest.save(folder / "state")
     return Guest(machine, folder / "state")
@@ -31,11 +31,13 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:12]
 
 
+def module_files(kernel: Kernel) -> list[Path]:
+    return [build.dwunwind(kernel), *sorted(build.helper(kernel, "victim").parent.glob("*.ko"))]
+
+
 def with_files(machine: Machine, script: str = "") -> Guest:
     """A guest with dwunwind.ko and the helper modules in /tmp."""
-    kernel = machine.kernel
-    helpers = sorted(build.helper(kernel, "victim").parent.glob("*.ko"))
-    return resume(machine, [build.dwunwind(kernel), *helpers], script)
+    return resume(machine, module_files(machine.kernel), script)
 
 
 def loaded(machine: Machine) -> Guest:

@@ -9,6 +9,7 @@ PREFIX = re.compile(r"^(?:<(\d+)>)?(?:\[ *\d+\.\d+\])?(?:\[ *[TC]\d+\])? ?")
 SYMBOL = r"(?P<name>[\w.$]+)(?:\+0x(?P<offset>\w+)/0x(?P<size>\w+)(?: \[(?P<module>\w+)[^]]*\])?)?"
 FRAME = re.compile(rf"^ (?P<guess>\? )?{SYMBOL}(?: \([A-Z]+\))?$")
 SAVED_PC = re.compile(rf"^RIP: 0010:{SYMBOL}$")
+FOLD = re.compile(r"^ +\.\.\. the (?:(\d+) )?frames? above repeats? (\d+) more times")
 # Lines inside a trace that are no frames.
 BETWEEN_FRAMES = re.compile(r"^( <|     |RIP: |Code: |R[A-Z0-9]{2}: )")
 
@@ -42,6 +43,17 @@ class Trace:
     def names(self) -> list[str]:
         """The frames that are no guesses."""
         return [frame.name for frame in self.frames if not frame.guess]
+
+    @property
+    def unfolded(self) -> list[str]:
+        """The same, with recursion spelt out again."""
+        names: list[str] = []
+        for line in self.lines:
+            if match := FOLD.match(line):
+                names += names[-int(match[1] or 1):] * int(match[2])
+            elif (match := FRAME.match(line) or SAVED_PC.match(line)) and "? " not in line:
+                names.append(match["name"])
+        return names
 
     @property
     def complete(self) -> bool:

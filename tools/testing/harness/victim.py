@@ -4,12 +4,29 @@
 import re
 
 from . import traces
+from .guest import Guest
 from .traces import Trace
+
+# What the test needs must not wait behind the spinner.
+LEAVE_CPU_1 = "for p in 1 $(pidof pr/legacy pr/ttyS0 pr/ttyAMA0); do taskset -p 1 $p; done"
+STOCK_ALWAYS = "echo always >/sys/module/dwunwind/parameters/stock\n"
 
 
 def command(*words: str) -> str:
     """A script line. It runs in a process of its own, which an Oops may kill."""
     return f"(echo {' '.join(words)} >/dev/victim) || true\n"
+
+
+def start(guest: Guest, *words: str) -> str:
+    """Start a command that does not return, and return the log up to where it is under way."""
+    sign = "victim: spinning" if words[0].startswith("nowhere") else "victim: above .*write"
+    if words[0].startswith("nowhere"):
+        guest.run(LEAVE_CPU_1)
+    log = guest.run(f"({command(*words)}) &\n"
+                    f"until dmesg | grep -q '{sign}'; do sleep 0.05; done\n").log
+    if not words[0].startswith("nowhere"):
+        log += guest.run("until grep -qs act_ /proc/[0-9]*/stack; do sleep 0.05; done").log
+    return log
 
 
 def callers(log: str) -> list[str]:
@@ -19,12 +36,19 @@ def callers(log: str) -> list[str]:
     except that frame pointers miss the caller of the interrupted spin_leaf().
     """
     names = ["chain_b", "chain_a"]
-    for name in re.findall(r"victim: above ([\w.$]+)", log):
+    for name in re.findall(r"victim\w*: above ([\w.$]+)", log):
         if names[-1] == "spin_leaf" and name != "spin_caller":
             names.append("spin_caller")
         names.append(name)
     assert "run_action" in names, f"the action did not run:\n{log}"
     return names
+
+
+def trace_through(log: str, name: str) -> Trace:
+    """Our first trace with a frame called @name."""
+    found = [trace for trace in traces.ours(log) if name in trace.names]
+    assert found and found[0].complete, log
+    return found[0]
 
 
 def sole_trace(log: str) -> Trace:

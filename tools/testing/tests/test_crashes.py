@@ -67,8 +67,7 @@ def test_faults(guest, module):
 
 
 def test_dump_from_timer_that_hit_a_leaf(guest):
-    log = guest.run("echo always >/sys/module/dwunwind/parameters/stock\n"
-                    + victim.command("hrtimer", "dump")).log
+    log = guest.run(victim.STOCK_ALWAYS + victim.command("irq", "dump")).log
     [trace] = traces.ours(log)
     assert trace.complete
     assert trace.names == victim.dump_frames(log) + ["act_dump"] + victim.callers(log)
@@ -78,8 +77,7 @@ def test_dump_from_timer_that_hit_a_leaf(guest):
 
 
 def test_panic(guest):
-    log = guest.run_to_death("echo always >/sys/module/dwunwind/parameters/stock\n"
-                             + victim.command("task", "panic"))
+    log = guest.run_to_death(victim.STOCK_ALWAYS + victim.command("task", "panic"))
     [trace] = traces.ours(log)
     assert trace.complete
     assert trace.names == victim.dump_frames(log) + ["act_panic"] + victim.callers(log)
@@ -94,8 +92,7 @@ def test_kernel_thread(guest):
 @pytest.mark.parametrize("module", ["victim"])
 def test_crash_in_init_of_a_module_from_any_folder(guest):
     log = guest.run("mkdir '/tmp/my driver'; cd '/tmp/my driver'; mv ../bad_init.ko .\n"
-                    "echo always >/sys/module/dwunwind/parameters/stock\n"
-                    "insmod ./bad_init.ko || true").log
+                    + victim.STOCK_ALWAYS + "insmod ./bad_init.ko || true").log
     [trace] = traces.ours(log)
     stock = traces.stock(log)[0].names
     assert trace.names[2] in ("bad_init", "init_module")

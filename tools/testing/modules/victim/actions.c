@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The ways to crash, or else to have a trace printed. */
 
+#include <linux/prandom.h>
 #include <linux/printk.h>
 #include <linux/sched.h>
 #include <linux/stacktrace.h>
@@ -169,6 +170,41 @@ static FRAME void act_smashed(void)
 	no_tail_call();
 }
 
+/* Replaces a few words of its callers' frames with garbage, or with their neighbours. */
+static FRAME void trash(unsigned long *words)
+{
+	static unsigned long saved[96];
+	static struct rnd_state state = { 2, 8, 16, 128 };
+	unsigned long flags;
+	unsigned int i;
+
+	local_irq_save(flags);
+	for (i = 0; i < ARRAY_SIZE(saved); i++)
+		saved[i] = READ_ONCE(words[i]);
+	for (i = 0; i < 24; i++) {
+		u32 number = prandom_u32_state(&state), other = (number >> 8) % ARRAY_SIZE(saved);
+		const unsigned long choices[] = {
+			saved[other],
+			(unsigned long)&words[other],
+			number,
+			-(unsigned long)number << 3,
+		};
+
+		WRITE_ONCE(words[number % (number & BIT(29) ? 12 : ARRAY_SIZE(saved))],
+			   choices[number >> 30]);
+	}
+	act_warn();
+	for (i = 0; i < ARRAY_SIZE(saved); i++)
+		WRITE_ONCE(words[i], saved[i]);
+	local_irq_restore(flags);
+}
+
+static FRAME void act_trashed(void)
+{
+	trash(__builtin_frame_address(0));
+	no_tail_call();
+}
+
 #define ACTION(name) { #name, act_##name }
 
 void (*find_action(const char *name))(void)
@@ -180,7 +216,7 @@ void (*find_action(const char *name))(void)
 		ACTION(leaf), ACTION(null_call), ACTION(wild_call), ACTION(memcpy),
 		ACTION(noreturn), ACTION(cold), ACTION(realigned), ACTION(warn), ACTION(bug),
 		ACTION(panic), ACTION(dump), ACTION(dump_as_notice), ACTION(sleep), ACTION(nap),
-		ACTION(deep), ACTION(overflow), ACTION(smashed),
+		ACTION(deep), ACTION(overflow), ACTION(smashed), ACTION(trashed),
 	};
 	unsigned int i;
 

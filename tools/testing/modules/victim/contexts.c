@@ -21,6 +21,8 @@ struct spinner {
 	bool done;
 };
 
+enum masking { MASK_NOTHING, MASK_PREEMPTION, MASK_INTERRUPTS };
+
 static struct request pending;
 static struct spinner task_spinner, softirq_spinner;
 
@@ -70,23 +72,27 @@ static int from_kthread(const struct request *request)
  * the leaf. Other interrupts can be under way then, so handlers check what
  * they hit, and we poke until one has acted.
  */
-static int spinning_thread(void *mask_interrupts)
+static int spinning_thread(void *argument)
 {
-	if (mask_interrupts)
+	enum masking masking = (long)argument;
+
+	if (masking == MASK_INTERRUPTS)
 		local_irq_disable();
-	preempt_disable();
+	if (masking != MASK_NOTHING)
+		preempt_disable();
 	spin_caller(&task_spinner);
-	preempt_enable();
-	if (mask_interrupts)
+	if (masking != MASK_NOTHING)
+		preempt_enable();
+	if (masking == MASK_INTERRUPTS)
 		local_irq_enable();
 	while (!kthread_should_stop())
 		schedule_timeout_interruptible(1);
 	return 0;
 }
 
-static int interrupt_spinner(const struct request *request, void (*poke)(void), bool masked)
+static int interrupt_spinner(const struct request *request, void (*poke)(void), long masking)
 {
-	struct task_struct *thread = kthread_create(spinning_thread, (void *)masked, "victim");
+	struct task_struct *thread = kthread_create(spinning_thread, (void *)masking, "victim");
 
 	if (IS_ERR(thread))
 		return PTR_ERR(thread);
@@ -116,57 +122,42 @@ static void finish(void)
 	WRITE_ONCE(task_spinner.done, true);
 }
 
-static void in_interrupt_handler(void *unused)
+static struct hrtimer timer;
+static void (*on_hit)(void);
+
+static enum hrtimer_restart on_timer(struct hrtimer *unused)
 {
-	if (!hit_leaf(get_irq_regs()))
-		return;
+	if (hit_leaf(get_irq_regs()))
+		on_hit();
+	no_tail_call();
+	return HRTIMER_NORESTART;
+}
+
+static void start_timer(void *handler)
+{
+	on_hit = handler;
+	hrtimer_start(&timer, NSEC_PER_MSEC / 10, HRTIMER_MODE_REL_PINNED_HARD);
+}
+
+static void act_and_finish(void)
+{
 	run_action(&pending);
 	finish();
 }
 
 static void poke_interrupt(void)
 {
-	smp_call_function_single(1, in_interrupt_handler, NULL, true);
+	smp_call_function_single(1, start_timer, act_and_finish, true);
 }
 
 static int from_irq(const struct request *request)
 {
-	return interrupt_spinner(request, poke_interrupt, false);
-}
-
-static enum hrtimer_restart on_timer(struct hrtimer *timer)
-{
-	in_interrupt_handler(NULL);
-	no_tail_call();
-	return HRTIMER_NORESTART;
-}
-
-static struct hrtimer timer;
-
-static void start_timer(void *unused)
-{
-	hrtimer_start(&timer, NSEC_PER_MSEC, HRTIMER_MODE_REL_PINNED_HARD);
-}
-
-static void poke_timer(void)
-{
-	smp_call_function_single(1, start_timer, NULL, true);
-}
-
-static int from_hrtimer(const struct request *request)
-{
-	int err;
-
-	setup_hrtimer(&timer, on_timer, HRTIMER_MODE_REL_PINNED_HARD);
-	err = interrupt_spinner(request, poke_timer, false);
-	hrtimer_cancel(&timer);
-	return err;
+	return interrupt_spinner(request, poke_interrupt, MASK_PREEMPTION);
 }
 
 static void on_tasklet(struct tasklet_struct *unused)
 {
-	run_action(&pending);
-	finish();
+	act_and_finish();
 }
 
 static void on_spinning_tasklet(struct tasklet_struct *unused)
@@ -178,20 +169,26 @@ static void on_spinning_tasklet(struct tasklet_struct *unused)
 static DECLARE_TASKLET(acting_tasklet, on_tasklet);
 static DECLARE_TASKLET(spinning_tasklet, on_spinning_tasklet);
 
-static void raise_tasklet(void *tasklet)
+static void raise_acting(void)
 {
-	if (hit_leaf(get_irq_regs()) && !in_serving_softirq())
-		tasklet_schedule(tasklet);
+	if (!in_serving_softirq())
+		tasklet_schedule(&acting_tasklet);
+}
+
+static void raise_spinning(void)
+{
+	if (!in_serving_softirq())
+		tasklet_schedule(&spinning_tasklet);
 }
 
 static void poke_softirq(void)
 {
-	smp_call_function_single(1, raise_tasklet, &acting_tasklet, true);
+	smp_call_function_single(1, start_timer, raise_acting, true);
 }
 
 static int from_softirq(const struct request *request)
 {
-	return interrupt_spinner(request, poke_softirq, false);
+	return interrupt_spinner(request, poke_softirq, MASK_PREEMPTION);
 }
 
 static void poke_nested(void)
@@ -199,13 +196,13 @@ static void poke_nested(void)
 	if (READ_ONCE(softirq_spinner.waiting))
 		poke_interrupt();
 	else
-		smp_call_function_single(1, raise_tasklet, &spinning_tasklet, true);
+		smp_call_function_single(1, start_timer, raise_spinning, true);
 }
 
 /* An interrupt, in a softirq that runs at the end of another. */
 static int from_nested(const struct request *request)
 {
-	return interrupt_spinner(request, poke_nested, false);
+	return interrupt_spinner(request, poke_nested, MASK_PREEMPTION);
 }
 
 /* A softirq that the task itself runs, on the interrupt stack. */
@@ -221,10 +218,8 @@ static int from_bh_enable(const struct request *request)
 #ifdef CONFIG_X86
 static int on_nmi(unsigned int type, struct pt_regs *regs)
 {
-	if (hit_leaf(regs)) {
-		run_action(&pending);
-		finish();
-	}
+	if (hit_leaf(regs))
+		act_and_finish();
 	return NMI_HANDLED;
 }
 
@@ -240,23 +235,70 @@ static int from_nmi(const struct request *request)
 
 	if (!registered)
 		registered = !register_nmi_handler(NMI_LOCAL, on_nmi, 0, "victim");
-	return interrupt_spinner(request, poke_nmi, true);
+	return interrupt_spinner(request, poke_nmi, MASK_INTERRUPTS);
 }
 #endif
 
-/* These two just spin, for a watchdog or sysrq to find. */
+/* These just spin, for a watchdog or sysrq to find. */
 static void poke_nothing(void)
 {
+	pr_info_once("spinning\n");
+}
+
+static int from_nowhere_preemptible(const struct request *request)
+{
+	return interrupt_spinner(request, poke_nothing, MASK_NOTHING);
 }
 
 static int from_nowhere(const struct request *request)
 {
-	return interrupt_spinner(request, poke_nothing, false);
+	return interrupt_spinner(request, poke_nothing, MASK_PREEMPTION);
 }
 
 static int from_nowhere_masked(const struct request *request)
 {
-	return interrupt_spinner(request, poke_nothing, true);
+	return interrupt_spinner(request, poke_nothing, MASK_INTERRUPTS);
+}
+
+static void meet_and_act(void *arrived)
+{
+	atomic_inc(arrived);
+	while (atomic_read(arrived) < num_online_cpus())
+		cpu_relax();
+	pending.action();
+	no_tail_call();
+}
+
+static int from_all_cpus(const struct request *request)
+{
+	atomic_t arrived = ATOMIC_INIT(0);
+
+	pending = *request;
+	on_each_cpu(meet_and_act, &arrived, true);
+	return 0;
+}
+
+/* Something to put a probe on. Its plain stores can be replaced by a jump. */
+static FRAME void probed(long *values)
+{
+	WRITE_ONCE(values[0], 1);
+	WRITE_ONCE(values[1], 2);
+	WRITE_ONCE(values[2], 3);
+}
+
+static FRAME void probed_caller(void)
+{
+	long values[3];
+
+	probed(values);
+	barrier_data(values);
+}
+
+static int from_probed(const struct request *request)
+{
+	probed_caller();
+	no_tail_call();
+	return 0;
 }
 
 /* The next two act once, when something later calls the symbol. */
@@ -304,8 +346,14 @@ static int from_ftrace(const struct request *request)
 	       register_ftrace_function(&tracer);
 }
 
+void begin_contexts(void)
+{
+	setup_hrtimer(&timer, on_timer, HRTIMER_MODE_REL_PINNED_HARD);
+}
+
 void end_contexts(void)
 {
+	hrtimer_cancel(&timer);
 	if (probe.addr)
 		unregister_kprobe(&probe);
 	if (tracer.flags & FTRACE_OPS_FL_ENABLED)
@@ -320,9 +368,10 @@ int (*find_context(const char *name))(const struct request *request)
 		const char *name;
 		int (*context)(const struct request *request);
 	} contexts[] = {
-		CONTEXT(task), CONTEXT(kthread), CONTEXT(irq), CONTEXT(hrtimer), CONTEXT(softirq),
+		CONTEXT(task), CONTEXT(kthread), CONTEXT(irq), CONTEXT(softirq),
 		CONTEXT(nested), CONTEXT(bh_enable), CONTEXT(nowhere), CONTEXT(nowhere_masked),
-		CONTEXT(kprobe), CONTEXT(ftrace),
+		CONTEXT(nowhere_preemptible), CONTEXT(all_cpus), CONTEXT(probed), CONTEXT(kprobe),
+		CONTEXT(ftrace),
 #ifdef CONFIG_X86
 		CONTEXT(nmi),
 #endif

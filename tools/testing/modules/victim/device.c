@@ -45,6 +45,7 @@ static struct miscdevice victim_device = {
 
 static int __init victim_init(void)
 {
+	begin_contexts();
 	return misc_register(&victim_device);
 }
 

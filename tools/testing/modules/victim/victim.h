@@ -20,6 +20,7 @@ void (*find_action(const char *name))(void);
 int (*find_context(const char *name))(const struct request *request);
 
 void run_action(const struct request *request);
+void begin_contexts(void);
 void end_contexts(void);
 
 #endif /* VICTIM_H */
