@@ -110,7 +110,7 @@
 #ifdef __x86_64__
 	.cfi_escape 0x16, RA, 3, 0x80, 0, 0x96
 #else
-	.cfi_escape 0x16, RA, 3, 0x92, 32, 0
+	.cfi_escape 0x16, RA, 4, 0x92, 32, 0, 0x96
 #endif
 	call_and_end own_caller
 
