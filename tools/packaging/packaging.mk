@@ -12,8 +12,7 @@ RELEASE := $(file <$(ROOT)/VERSION)
 # DKMS looks here whatever the prefix.
 DKMSDIR := /usr/src/dwunwind-$(RELEASE)
 UNITS := dwunwind.service dwunwind-prepare.service dwunwind-prepare.path
-MODULE_SOURCES = cd $(ROOT) && find Kbuild Makefile VERSION \
-	$(notdir $(wildcard $(addprefix $(ROOT)/,arch include module))) \
+MODULE_SOURCES = cd $(ROOT) && find Kbuild Makefile VERSION arch include module \
 	-type f ! -name '.*' ! -name '*.o' ! -name '*.d'
 
 # A relative DESTDIR is meant from the top folder, where make was started.
