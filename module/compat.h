@@ -9,6 +9,13 @@
 #error "dwunwind needs Linux 6.1 or later"
 #endif
 
+#if !defined(CONFIG_KALLSYMS) || !defined(CONFIG_SYSFS) || !defined(CONFIG_PROC_FS)
+#error "dwunwind needs a kernel with CONFIG_KALLSYMS, CONFIG_SYSFS and CONFIG_PROC_FS"
+#endif
+
+/* Older kernels warn when asked for the probed return addresses of a task that may run. */
+#define DWU_RETHOOK_WARNS (LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0))
+
 /* 6.12 moved the header. */
 #if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 12, 0)
 #include <linux/unaligned.h>

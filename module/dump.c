@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The crash path's way in: it guards against re-entry, and lends out the scratch space. */
 
+#include <linux/jiffies.h>
 #include <linux/percpu.h>
 #include <linux/rcupdate.h>
 
@@ -32,6 +33,10 @@ static unsigned long scratches_taken;
 /* If we crash ourselves this stays set, and the CPU is left to the kernel for good. */
 static DEFINE_PER_CPU(int, depth);
 static atomic_long_t declined;
+
+/* Of the latest trace in the log. A race between CPUs only misjudges a budget. */
+static size_t last_bytes;
+static unsigned long last_jiffies;
 
 int dwu_dump_init(void)
 {
@@ -81,10 +86,15 @@ static bool walk_and_print(struct scratch *scratch, const struct dwu_origin *ori
 	report->second_copy = !replaces;
 	/* When both are printed they share the room. */
 	report->budget = replaces ? DWU_LOG_BUDGET : DWU_LOG_BUDGET * 2 / 3;
+	/* So does the trace of a panic with that of the warning which has just caused it. */
+	if (oops_in_progress && !origin->regs && time_before(jiffies, last_jiffies + 10 * HZ))
+		report->budget -= min(last_bytes, report->budget - 1);
 	report->registers = true;
 	/* The kernel has just printed these registers raw. */
 	report->raw_values = origin->regs;
 	dwu_report_print(report);
+	last_bytes = report->used;
+	last_jiffies = jiffies;
 	return replaces;
 }
 

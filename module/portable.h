@@ -20,6 +20,7 @@
 #include <linux/sort.h>
 #include <linux/string.h>
 #include <linux/types.h>
+#include <linux/vmalloc.h>
 
 #include "compat.h"
 #else
@@ -29,6 +30,11 @@
 /* Zeroed, for kvfree(). Sizes come from files, so a failure is reported and not warned about. */
 static inline void *dwu_alloc(size_t count, size_t size)
 {
+#ifdef __KERNEL__
+	/* kvcalloc() would round megabytes up to a power of two. */
+	if (size_mul(count, size) > SZ_256K)
+		return __vmalloc(size_mul(count, size), GFP_KERNEL | __GFP_ZERO | __GFP_NOWARN);
+#endif
 	return kvcalloc(count ?: 1, size, GFP_KERNEL | __GFP_NOWARN);
 }
 

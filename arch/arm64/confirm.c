@@ -2,6 +2,7 @@
 /* The frames that the kernel vouches for: its chain of frame records, whose walker is private. */
 
 #include "internal.h"
+#include "trace/rewritten.h"
 
 struct record {
 	u64 fp;
@@ -35,6 +36,6 @@ void dwu_arch_confirm(struct dwu_walker *walker, const struct dwu_origin *origin
 	while (record.fp != dwu_arm64_final_record(origin->task) &&
 	       read_record(walk, record.fp, &record))
 		if (!dwu_vouch(confirmation,
-			       dwu_arm64_return_address(walker, record.pc, record.fp)))
+			       dwu_true_return_address(walker, record.pc, record.fp)))
 			return;
 }

@@ -99,16 +99,8 @@ void dwu_arch_calling_frame(struct dwu_walker *walker, struct ftrace_regs *call)
 
 #endif
 
-/* Tracers know a call by the caller's frame pointer, which a trampoline's own frame shares. */
-u64 dwu_arm64_return_address(struct dwu_walker *walker, u64 pc, u64 fp)
-{
-	u64 rewritten = dwu_rewritten_address(walker, fp);
-
-	pc = dwu_arch_strip(pc);
-	return rewritten && !dwu_arch_follows_call(walker, pc) ? rewritten : pc;
-}
-
+/* Tracers know a call by the caller's frame pointer. */
 u64 dwu_arch_return_address(struct dwu_walker *walker, const struct dwu_regs *caller)
 {
-	return dwu_arm64_return_address(walker, caller->pc, caller->value[DWU_ARM64_FP]);
+	return dwu_true_return_address(walker, caller->pc, caller->value[DWU_ARM64_FP]);
 }

@@ -19,7 +19,4 @@ static inline u64 dwu_arm64_final_record(struct task_struct *task)
 	return (u64)task_pt_regs(task) + DWU_ARM64_ENTRY_RECORD;
 }
 
-/* As dwu_arch_return_address(), for a caller with the frame pointer @fp. */
-u64 dwu_arm64_return_address(struct dwu_walker *walker, u64 pc, u64 fp);
-
 #endif /* DWU_ARM64_INTERNAL_H */

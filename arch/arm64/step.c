@@ -57,7 +57,10 @@ static bool returns_through_link_register(struct dwu_walker *walker)
 	if (!dwu_reg_known(regs, DWU_ARM64_LR) || !dwu_arch_follows_call(walker, lr))
 		return false;
 	function = dwu_symbol_at(walker, regs->pc);
-	if (!function || regs->pc - function < ENTRY_GAP)
+	/* ret_from_fork starts with a call. */
+	if (function && regs->pc - function < ENTRY_GAP)
+		return lr - function > ENTRY_GAP;
+	if (!function && !is_vmalloc_addr((void *)regs->pc))
 		return true;
 	if (dwu_walk_read(&walker->walk, regs->value[DWU_ARM64_FP] + sizeof(u64), &recorded) &&
 	    dwu_arch_strip(recorded) == lr)

@@ -4,11 +4,11 @@
 #include "internal.h"
 #include "trace/rewritten.h"
 
-/* The kernel does not look for the probed callers of a task that may run, and 6.1 warns. */
 static bool has_unreadable_probes(struct task_struct *task)
 {
 #ifdef CONFIG_RETHOOK
-	return task != current && task_is_running(task) && READ_ONCE(task->rethooks.first);
+	return DWU_RETHOOK_WARNS && task != current && task_is_running(task) &&
+	       READ_ONCE(task->rethooks.first);
 #else
 	return false;
 #endif
@@ -45,7 +45,7 @@ static void undo_rewriting(struct dwu_walker *walker, struct unwind_state *state
 #endif
 
 	if (!state->regs)
-		state->ip = dwu_rewritten_address(walker, slot) ?: state->ip;
+		state->ip = dwu_true_return_address(walker, state->ip, slot);
 }
 
 static void follow(struct dwu_walker *walker, struct dwu_confirmation *confirmation)
@@ -72,8 +72,11 @@ void dwu_arch_confirm(struct dwu_walker *walker, const struct dwu_origin *origin
 	const struct dwu_regs *first = &confirmation->trace->states[0].regs;
 	struct unwind_state *state = &walker->arch.unwinder;
 
-	if (has_unreadable_probes(origin->task))
+	if (has_unreadable_probes(origin->task)) {
+		confirmation->next = confirmation->trace->nr_frames;
+		confirmation->failed = true;
 		return;
+	}
 	/* It finds its own way to our first frame, so that it checks where we started too. */
 	__unwind_start(state, origin->task, origin->regs,
 		       (unsigned long *)(origin->regs ? origin->regs->sp :

@@ -93,6 +93,6 @@ void dwu_arch_calling_frame(struct dwu_walker *walker, struct ftrace_regs *call)
 /* Tracers know a call by the address of its return slot. */
 u64 dwu_arch_return_address(struct dwu_walker *walker, const struct dwu_regs *caller)
 {
-	return dwu_rewritten_address(walker, caller->value[DWU_X86_RSP] - sizeof(u64)) ?:
-											 caller->pc;
+	return dwu_true_return_address(walker, caller->pc,
+				       caller->value[DWU_X86_RSP] - sizeof(u64));
 }

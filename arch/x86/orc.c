@@ -66,8 +66,11 @@ static enum dwu_stop take_partial_regs(struct dwu_walker *walker, const struct u
 	/* For one instruction after error_entry has saved the rest, ORC does not know of it. */
 	if (!dwu_x86_are_flags(flags))
 		return dwu_walker_cross(walker, step->regs.value[DWU_X86_RSP], DWU_EXCEPTION);
-	if (cs & SEGMENT_RPL_MASK)
+	if (cs & SEGMENT_RPL_MASK) {
+		walker->user_regs = entry_regs;
+		walker->user_regs_are_partial = true;
 		return DWU_COMPLETE;
+	}
 	step->caller = step->regs;
 	/* Entry code uses the others for scratch, having pushed them. */
 	step->caller.known &= step->abi->callee_saved;
@@ -92,9 +95,11 @@ static bool is_between_stacks(struct dwu_walker *walker)
 /* Before 6.4, ORC also says "the end" for code that it just does not describe. */
 static bool may_end_here(const struct dwu_walker *walker)
 {
-	return walker->walk.stack != DWU_TASK_STACK ||
-	       walker->walk.step.regs.value[DWU_X86_RSP] + END_SLACK >=
-		       (u64)task_pt_regs(walker->task);
+	u64 sp = walker->walk.step.regs.value[DWU_X86_RSP];
+
+	if (walker->walk.stack == DWU_TASK_STACK)
+		return sp + END_SLACK >= (u64)task_pt_regs(walker->task);
+	return walker->walk.stack == DWU_X86_ENTRY_STACK;
 }
 
 enum dwu_stop dwu_x86_orc_step(struct dwu_walker *walker)

@@ -96,8 +96,9 @@ bool dwu_arch_report_boundary(struct dwu_report *report, const struct dwu_frame 
 
 void dwu_arch_report_user_regs(struct dwu_report *report)
 {
-	const struct pt_regs *regs = saved_regs(report, report->trace->user_regs, false);
+	bool partial = report->trace->user_regs_are_partial;
+	const struct pt_regs *regs = saved_regs(report, report->trace->user_regs, partial);
 
 	if (regs && report->registers)
-		report_registers(report, regs, false);
+		report_registers(report, regs, partial);
 }

@@ -32,7 +32,7 @@ static bool put_function(struct seq_buf *text, u64 address)
 	return offset;
 }
 
-static void put_value(struct seq_buf *text, const struct dwu_argument *argument, bool raw)
+static noinline void put_value(struct seq_buf *text, const struct dwu_argument *argument, bool raw)
 {
 	enum dwu_kind kind = argument->parameter.kind;
 	u64 value = argument->value;
@@ -80,7 +80,7 @@ static const char *put_arguments(struct dwu_detail_scratch *scratch, bool raw)
 }
 
 /* Names are other people's text. They must not end the line, or look like a report to tools. */
-static void defuse(char *line)
+static noinline void defuse(char *line)
 {
 	static const char *const signals[] = { " ? ", "+0x", "BUG:", "WARNING:", "INFO:" };
 	unsigned int i;

@@ -98,7 +98,8 @@ static bool is_repeat(const struct dwu_frame *frame, unsigned int cycle)
 {
 	const struct dwu_frame *earlier = frame - cycle;
 
-	return frame->pc == earlier->pc && frame->stack == earlier->stack &&
+	/* The registers at a boundary differ each time, and the kernel would show them. */
+	return !frame->boundary && frame->pc == earlier->pc && frame->stack == earlier->stack &&
 	       frame->guess == earlier->guess;
 }
 
@@ -176,7 +177,7 @@ void dwu_report_outcome(struct dwu_report *report, enum dwu_stop stop,
 				dwu_stop_reason(stop));
 }
 
-static void print_outcome(struct dwu_report *report)
+static noinline void print_outcome(struct dwu_report *report)
 {
 	const struct dwu_trace *trace = report->trace;
 	unsigned int by_method[DWU_NR_METHODS] = {}, i;
@@ -188,21 +189,19 @@ static void print_outcome(struct dwu_report *report)
 
 void dwu_report_print(struct dwu_report *report)
 {
-	bool has_frames = report->trace->nr_frames;
-
 	dwu_detail_begin(&report->detail, report->trace);
 	report->detail_cut = false;
 	report->used = 0;
-	if (has_frames && report->budget) {
-		/* The frames alone come first; detail has what room they leave. */
-		report->measuring = true;
+	/* With a budget, the frames alone are measured first; detail has what room they leave. */
+	report->measuring = report->trace->nr_frames && report->budget;
+	while (report->trace->nr_frames) {
 		print_frames(report);
+		if (!report->measuring)
+			break;
 		report->detail_room =
 			report->budget - min(report->used + CLOSING_ROOM, report->budget);
 		report->used = 0;
+		report->measuring = false;
 	}
-	report->measuring = false;
-	if (has_frames)
-		print_frames(report);
 	print_outcome(report);
 }

@@ -61,7 +61,8 @@ static bool site_passes(const struct dwu_site *site, u32 key, struct dwu_formula
 }
 
 /* The target of the call that frame @caller is making, which may be through a saved register. */
-static bool call_target(struct dwu_describer *describer, u32 caller, struct dwu_code *target)
+static noinline bool call_target(struct dwu_describer *describer, u32 caller,
+				 struct dwu_code *target)
 {
 	const struct dwu_stack_view *view = describer->view;
 	const struct dwu_site *site = describer->path.site;
@@ -76,25 +77,37 @@ static bool call_target(struct dwu_describer *describer, u32 caller, struct dwu_
 	       view->to_link(view, address, target);
 }
 
-/* How the next frame out came to be above frame @index. */
-static const struct dwu_path *path_to(struct dwu_describer *describer, u32 index)
+/*
+ * Start the path with the call that the next frame out made, and return what it
+ * called; that has no source if it is not known. Apart, to keep the stack small.
+ */
+static noinline struct dwu_code start_path(struct dwu_describer *describer, u32 index)
 {
 	const struct dwu_stack_view *view = describer->view;
+	const struct dwu_regs *caller = view->regs(view, index + 1);
+	struct dwu_code code;
+
+	if (caller && !caller->interrupted &&
+	    frame_code(view, index + 1, &code) && dwu_site_find(describer->path.site, code) &&
+	    frame_code(view, index, &code) &&
+	    dwu_path_aim(&describer->search, view->kernel, code) &&
+	    call_target(describer, index + 1, &code))
+		return code;
+	return (struct dwu_code){};
+}
+
+/* How the next frame out came to be above frame @index. */
+static __always_inline const struct dwu_path *path_to(struct dwu_describer *describer, u32 index)
+{
 	struct dwu_path *path = &describer->path;
-	const struct dwu_regs *caller;
 	struct dwu_code code;
 
 	if (describer->path_frame == index)
 		return path;
 	describer->path_frame = index;
 	path->length = 0;
-
-	caller = view->regs(view, index + 1);
-	if (caller && !caller->interrupted &&
-	    frame_code(view, index + 1, &code) && dwu_site_find(path->site, code) &&
-	    frame_code(view, index, &code) &&
-	    dwu_path_aim(&describer->search, view->kernel, code) &&
-	    call_target(describer, index + 1, &code))
+	code = start_path(describer, index);
+	if (code.source)
 		dwu_path_find(&describer->search, code, path);
 	return path;
 }
@@ -229,15 +242,13 @@ static void open_arguments(struct dwu_describer *describer, u32 signature, u32 o
 						spot->span.locations, ordinal);
 }
 
-bool dwu_next_activation(struct dwu_describer *describer, struct dwu_activation *activation)
+static noinline void open_scope(struct dwu_describer *describer, struct dwu_activation *activation)
 {
 	const struct dwu_spot *spot = &describer->spot;
 	const struct dwu_scope *scope;
 	struct dwu_function function;
 	struct dwu_cursor record;
 
-	if (!describer->scopes_left && !go_to_earlier_tail_call(describer))
-		return false;
 	scope = &spot->scope[--describer->scopes_left];
 	record = dwu_source_at(spot->source, DWU_FUNCTIONS, scope->function);
 	dwu_function_read(&record, &function);
@@ -252,6 +263,13 @@ bool dwu_next_activation(struct dwu_describer *describer, struct dwu_activation 
 		activation->kind = DWU_ACTIVATION_TAIL_CALL;
 	else
 		activation->kind = DWU_ACTIVATION_REAL;
+}
+
+bool dwu_next_activation(struct dwu_describer *describer, struct dwu_activation *activation)
+{
+	if (!describer->scopes_left && !go_to_earlier_tail_call(describer))
+		return false;
+	open_scope(describer, activation);
 	return true;
 }
 

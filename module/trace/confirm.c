@@ -42,6 +42,20 @@ bool dwu_vouch(struct dwu_confirmation *confirmation, u64 pc)
 	return false;
 }
 
+/*
+ * Only the end of the stack bears out a frame without a name, or the caller of
+ * a wild pc, which may come from a return and not from a call.
+ */
+static bool is_doubtful(struct dwu_walker *walker, const struct dwu_trace *trace,
+			unsigned int index)
+{
+	const struct dwu_frame *frame = &trace->frames[index], *callee = frame - 1;
+
+	return callee->guess ||
+	       (callee->interrupted && !dwu_arch_may_be_code(walker, callee->pc)) ||
+	       (!frame->boundary && !dwu_symbol_at(walker, frame->pc - 1));
+}
+
 void dwu_confirm(struct dwu_trace *trace, struct dwu_walker *walker,
 		 const struct dwu_origin *origin)
 {
@@ -50,10 +64,12 @@ void dwu_confirm(struct dwu_trace *trace, struct dwu_walker *walker,
 	unsigned int i;
 
 	dwu_arch_confirm(walker, origin, &confirmation);
-	if (!confirmation.failed)
+	if (trace->stop == DWU_COMPLETE && !confirmation.failed)
 		return;
-	for (i = confirmation.next; i < trace->nr_frames; i++)
-		trace->frames[i].guess = true;
 	if (trace->stop == DWU_COMPLETE)
 		trace->stop = DWU_STOP_UNCONFIRMED;
+	for (i = 1; i < trace->nr_frames; i++)
+		if ((confirmation.failed && i >= confirmation.next) ||
+		    is_doubtful(walker, trace, i))
+			trace->frames[i].guess = true;
 }

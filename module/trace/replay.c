@@ -10,7 +10,7 @@
 #define MEMO (&dwu_kernel_memo)
 
 /* Move to @sp: further up this stack, or outwards to the interrupt stack or the task's. */
-static __always_inline void move_to(struct dwu_position *at, struct task_struct *task, u64 sp)
+static __always_inline void move_to(struct dwu_footing *at, struct task_struct *task, u64 sp)
 {
 	u64 task_top = (u64)READ_ONCE(task->stack) + THREAD_SIZE, irq_top;
 	bool further_up = sp >= at->sp && sp <= at->high;
@@ -30,7 +30,7 @@ static __always_inline void move_to(struct dwu_position *at, struct task_struct 
 /* Take a call whose frame is on another stack than the one that it ran on. */
 static bool take_call_outwards(struct dwu_replay *replay, u16 bits)
 {
-	struct dwu_position outer = replay->at;
+	struct dwu_footing outer = replay->at;
 
 	if (DWU_ARCH_FOLLOWS_RECORDS)
 		move_to(&outer, replay->task, outer.fp);
@@ -44,7 +44,7 @@ static bool take_call_outwards(struct dwu_replay *replay, u16 bits)
 
 static __always_inline bool take_entry(struct dwu_replay *replay, u16 bits)
 {
-	struct dwu_position *at = &replay->at;
+	struct dwu_footing *at = &replay->at;
 	const struct pt_regs *saved = dwu_arch_entry_regs(at->sp, at->fp);
 
 	if (saved == task_pt_regs(replay->task)) {
@@ -83,7 +83,7 @@ static __always_inline bool take_any(struct dwu_replay *replay, u16 bits)
 
 unsigned long *dwu_replay(struct dwu_replay *replay, unsigned long *next, unsigned long *end)
 {
-	struct dwu_position *at = &replay->at;
+	struct dwu_footing *at = &replay->at;
 
 	if (!at->high)
 		move_to(at, replay->task, at->sp);
@@ -140,6 +140,10 @@ enum dwu_stop dwu_replay_learn(struct dwu_walker *walker)
 	} else if (walker->method == DWU_BY_CFI) {
 		if (sp_is_plain)
 			bits = dwu_shortcut_of(abi, rule, fp, walk->step.cfa, interrupted);
+	} else if (walker->method == DWU_BY_ORC) {
+		/* Assembly that has pushed nothing, such as a copy that takes a page fault. */
+		if (sp_is_plain && walk->step.cfa == sp + sizeof(u64))
+			bits = dwu_shortcut_of(abi, abi->leaf, fp, walk->step.cfa, interrupted);
 	} else if (walker->method == DWU_BY_FRAME_POINTER && !interrupted &&
 		   walk->step.cfa == fp + DWU_RECORD_SIZE) {
 		bits = dwu_shortcut_of(abi, abi->frame_record, fp, walk->step.cfa, false);

@@ -17,7 +17,7 @@
  * @ended: there is no such frame
  */
 struct dwu_replay {
-	struct dwu_position at;
+	struct dwu_footing at;
 	const struct pt_regs *saved;
 	struct task_struct *task;
 	bool ended;

@@ -81,7 +81,7 @@ u64 dwu_rewritten_address(struct dwu_walker *walker, u64 key)
 {
 	u64 graph, probe;
 
-	if (!dwu_may_be_rewritten(walker->task))
+	if (!walker->traced)
 		return 0;
 	graph = dwu_arch_strip(from_graph_tracer(walker->task, key));
 	probe = dwu_arch_strip(from_return_probes(walker->task, key));
@@ -89,4 +89,16 @@ u64 dwu_rewritten_address(struct dwu_walker *walker, u64 key)
 	if (graph && probe)
 		return dwu_arch_follows_call(walker, graph) ? graph : probe;
 	return graph ?: probe;
+}
+
+/*
+ * No call comes before a trampoline. Any other address is true, though a record
+ * has its key: one outlives an Oops, and arm64's trampoline shares it.
+ */
+u64 dwu_true_return_address(struct dwu_walker *walker, u64 pc, u64 key)
+{
+	u64 rewritten = dwu_rewritten_address(walker, key);
+
+	pc = dwu_arch_strip(pc);
+	return rewritten && !dwu_arch_follows_call(walker, pc) ? rewritten : pc;
 }

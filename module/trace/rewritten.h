@@ -29,4 +29,7 @@ static __always_inline bool dwu_may_be_rewritten(const struct task_struct *task)
 /* Return the address that was replaced in the call that the architecture knows by @key, or 0. */
 u64 dwu_rewritten_address(struct dwu_walker *walker, u64 key);
 
+/* Return @pc, found as the return address of that call, or what it stands for. */
+u64 dwu_true_return_address(struct dwu_walker *walker, u64 pc, u64 key);
+
 #endif /* DWU_REWRITTEN_H */

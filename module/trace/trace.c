@@ -104,6 +104,7 @@ static void walk(struct dwu_trace *trace, struct dwu_walker *walker,
 	skip_frames(walker, origin->skip_below);
 	trace->stop = record(trace, walker);
 	trace->user_regs = walker->user_regs;
+	trace->user_regs_are_partial = walker->user_regs_are_partial;
 	if (trace->stop != DWU_COMPLETE && dwu_param_scan())
 		record_guesses(trace, walker);
 	dwu_confirm(trace, walker, origin);

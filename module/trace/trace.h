@@ -48,6 +48,7 @@ struct dwu_stack_copy {
  * @nr_frames: how many there are; guesses come last
  * @of_current: the task was the one that took the trace
  * @user_regs: the address of the struct pt_regs with which it left user space, or 0
+ * @user_regs_are_partial: only the part that the hardware saves is there
  * @frames: from the innermost
  * @states: the registers of the first of them
  * @stacks: by the architecture's numbers
@@ -58,6 +59,7 @@ struct dwu_trace {
 	unsigned int nr_frames;
 	bool of_current;
 	u64 user_regs;
+	bool user_regs_are_partial;
 	struct dwu_frame frames[DWU_MAX_FRAMES];
 	struct dwu_frame_state states[DWU_MAX_STATES];
 	struct dwu_stack_copy stacks[DWU_MAX_STACKS];

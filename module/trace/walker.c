@@ -14,20 +14,22 @@ static __always_inline bool is_in(const struct dwu_range *range, u64 address)
 }
 
 /* Most frames are in the same range as the one before, or else in the one before that. */
-static __always_inline const struct dwu_rule *rule_at(struct dwu_walker *walker, u64 pc,
-						      bool interrupted)
+static __always_inline const struct dwu_range *range_of(struct dwu_walker *walker, u64 address)
 {
-	const struct dwu_range *range = walker->range;
-	u64 address = dwu_lookup_pc(pc, interrupted);
+	const struct dwu_range *earlier = walker->earlier_range;
 
-	if (unlikely(!is_in(range, address))) {
-		const struct dwu_range *earlier = walker->earlier_range;
-
-		walker->earlier_range = range;
-		range = is_in(earlier, address) ? earlier : dwu_range_find(address);
-		walker->range = range;
+	if (!is_in(walker->range, address)) {
+		walker->earlier_range = walker->range;
+		walker->range = is_in(earlier, address) ? earlier : dwu_range_find(address);
 	}
-	return dwu_range_rule(range, address);
+	return walker->range;
+}
+
+static const struct dwu_rule *rule_of(struct dwu_walker *walker, const struct dwu_regs *regs)
+{
+	u64 address = dwu_lookup_pc(regs->pc, regs->interrupted);
+
+	return dwu_range_rule(range_of(walker, address), address);
 }
 
 static void arrive(struct dwu_walker *walker, const struct dwu_rule *rule)
@@ -54,17 +56,19 @@ void dwu_walker_start(struct dwu_walker *walker, struct task_struct *task)
 	struct dwu_regs *regs = &walker->walk.step.regs;
 
 	walker->task = task;
+	walker->traced = dwu_may_be_rewritten(task);
 	walker->range = NULL;
 	walker->earlier_range = dwu_range_find((u64)sprint_symbol);
 	walker->boundary = DWU_NO_BOUNDARY;
 	walker->entry_regs = 0;
 	walker->user_regs = 0;
+	walker->user_regs_are_partial = false;
 	walker->frame.guess = false;
 	dwu_stacks_of(task, walker->walk.stacks);
 	dwu_walk_start(&walker->walk, &dwu_native_abi);
 	if (!regs->interrupted)
 		regs->pc = dwu_arch_return_address(walker, regs);
-	arrive(walker, rule_at(walker, regs->pc, regs->interrupted));
+	arrive(walker, rule_of(walker, regs));
 }
 
 /* Move to the caller that a step has found, if it is credible. */
@@ -75,7 +79,7 @@ static enum dwu_stop accept(struct dwu_walker *walker)
 
 	if (!walker->boundary)
 		caller->pc = dwu_arch_return_address(walker, caller);
-	rule = rule_at(walker, caller->pc, caller->interrupted);
+	rule = rule_of(walker, caller);
 	/* Saved registers may hold any pc: that is how a wild call shows. */
 	if (!walker->range && !walker->boundary && !dwu_arch_may_be_code(walker, caller->pc - 1))
 		return DWU_STOP_NOT_CODE;
@@ -108,32 +112,53 @@ static noinline enum dwu_stop step_the_long_way(struct dwu_walker *walker)
 	return stop;
 }
 
-/* The usual step is from a call in C to known code, with no tracer about. */
-enum dwu_stop dwu_walker_next(struct dwu_walker *walker)
+static noinline enum dwu_stop mend(struct dwu_walker *walker)
 {
-	const struct dwu_rule *rule = walker->rule, *next_rule;
+	dwu_arch_mend_frame(walker);
+	return DWU_GO_ON;
+}
+
+static __always_inline enum dwu_stop step_plainly(struct dwu_walker *walker, u64 cfa, u64 pc,
+						  const struct dwu_range *range)
+{
+	const struct dwu_rule *rule = walker->rule;
 	struct dwu_walk *walk = &walker->walk;
-	u64 cfa, pc;
+	struct dwu_stack *stack = &walk->stacks[walk->stack];
 
-	cfa = rule && !dwu_may_be_rewritten(walker->task) ? dwu_walk_plain_cfa(walk, rule) : 0;
-	if (unlikely(!cfa))
-		return step_the_long_way(walker);
-	pc = dwu_arch_strip(dwu_walk_plain_return(rule, cfa));
-	next_rule = rule_at(walker, pc, false);
-	if (unlikely(!walker->range))
-		return step_the_long_way(walker);
-
-	dwu_walk_plain_step(walk, rule, cfa, pc);
-	walker->method = DWU_BY_CFI;
-	walker->rule = next_rule;
+	walker->frame.stack = walk->stack;
 	walker->frame.pc = pc;
 	walker->frame.entry_regs = 0;
 	walker->frame.boundary = DWU_NO_BOUNDARY;
-	walker->frame.stack = walk->stack;
+	walker->method = DWU_BY_CFI;
+	walker->rule = dwu_range_rule(range, pc - 1);
+	stack->low = cfa;
+	dwu_walk_plain_step(&walk->step, rule, cfa, pc);
 	/* At a call, only a frame at the very top of a stack can need it. */
-	if (unlikely(walk->stacks[walk->stack].high - cfa == sizeof(u64)))
-		dwu_arch_mend_frame(walker);
+	if (unlikely(stack->high - cfa == sizeof(u64)))
+		return mend(walker);
 	return DWU_GO_ON;
+}
+
+static noinline enum dwu_stop step_to_other_code(struct dwu_walker *walker, u64 cfa, u64 pc)
+{
+	const struct dwu_range *range = range_of(walker, pc - 1);
+
+	return range ? step_plainly(walker, cfa, pc, range) : step_the_long_way(walker);
+}
+
+/* The usual step is from a call in C to known code, with no tracer about. */
+enum dwu_stop dwu_walker_next(struct dwu_walker *walker)
+{
+	const struct dwu_range *range = walker->range;
+	const struct dwu_rule *rule = walker->rule;
+	u64 cfa, pc;
+
+	if (unlikely(!rule || walker->traced || !dwu_walk_plain_cfa(&walker->walk, rule, &cfa)))
+		return step_the_long_way(walker);
+	pc = dwu_arch_strip(dwu_walk_plain_return(rule, cfa));
+	if (unlikely(!is_in(range, pc - 1)))
+		return step_to_other_code(walker, cfa, pc);
+	return step_plainly(walker, cfa, pc, range);
 }
 
 enum dwu_stop dwu_walker_cross(struct dwu_walker *walker, u64 entry_regs,

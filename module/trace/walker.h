@@ -56,6 +56,7 @@ struct dwu_frame {
  * struct dwu_walker - a walk of one task's kernel stacks; too large for the stack
  * @walk: the registers of the current frame and of its caller, and the stacks
  * @task: whose they are
+ * @traced: a tracer may have rewritten its return addresses
  * @frame: the current frame
  * @rule: its CFI, or NULL
  * @range: the code that was last looked up, or NULL
@@ -64,12 +65,14 @@ struct dwu_frame {
  * @boundary: the enum dwu_boundary that the step under way crosses
  * @entry_regs: where the registers of that boundary are
  * @user_regs: once complete, where the task's user registers are saved, or 0
+ * @user_regs_are_partial: as with DWU_PARTIAL_EXCEPTION
  * @arch: the architecture's scratch space
  * @symbol: scratch space for dwu_symbol_at()
  */
 struct dwu_walker {
 	struct dwu_walk walk;
 	struct task_struct *task;
+	bool traced;
 	struct dwu_frame frame;
 	const struct dwu_rule *rule;
 	const struct dwu_range *range;
@@ -78,6 +81,7 @@ struct dwu_walker {
 	enum dwu_boundary boundary;
 	u64 entry_regs;
 	u64 user_regs;
+	bool user_regs_are_partial;
 	struct dwu_arch_scratch arch;
 	char symbol[KSYM_SYMBOL_LEN];
 };

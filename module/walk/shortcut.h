@@ -47,7 +47,7 @@ struct dwu_memo {
 };
 
 /* @sp is only a lower bound where records are followed. @high is its stack's top, or 0. */
-struct dwu_position {
+struct dwu_footing {
 	u64 pc;
 	u64 sp;
 	u64 fp;
@@ -86,7 +86,7 @@ u64 *dwu_memo_add(const struct dwu_memo *memo, u64 address, u16 bits);
 int dwu_shortcut_of(const struct dwu_abi *abi, const struct dwu_rule *rule, u64 fp, u64 cfa,
 		    bool interrupted);
 
-static __always_inline bool dwu_take_realigned(struct dwu_position *at, u64 offset)
+static __always_inline bool dwu_take_realigned(struct dwu_footing *at, u64 offset)
 {
 	u64 cfa;
 
@@ -102,7 +102,7 @@ static __always_inline bool dwu_take_realigned(struct dwu_position *at, u64 offs
 }
 
 /* Replay a DWU_KIND_CALL. Return false, changing nothing, if it would leave the stack. */
-static __always_inline bool dwu_take_call(const struct dwu_memo *memo, struct dwu_position *at,
+static __always_inline bool dwu_take_call(const struct dwu_memo *memo, struct dwu_footing *at,
 					  u64 bits)
 {
 	u64 slot = memo->follows_records ? 1 : bits & DWU_FP_SLOT, cfa;
@@ -143,10 +143,10 @@ static __always_inline bool dwu_is_call_from(const struct dwu_memo *memo, u64 en
  * plain call in its own entry. Return the next place. This is the cost of a frame.
  */
 static __always_inline unsigned long *dwu_take_calls(const struct dwu_memo *memo,
-						     struct dwu_position *position,
+						     struct dwu_footing *position,
 						     unsigned long *next, unsigned long *end)
 {
-	struct dwu_position at = *position;
+	struct dwu_footing at = *position;
 
 	while (next < end) {
 		u64 address = at.pc | memo->signature_bits;

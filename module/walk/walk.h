@@ -62,36 +62,34 @@ bool dwu_walk_advance(struct dwu_walk *walk);
 
 /*
  * dwu_apply() and dwu_walk_advance() in place, for a plain rule at a call on
- * the current stack, where one check covers every read. This part returns the
- * CFA, or 0 if the step must be made the long way.
+ * the current stack, where one check covers every read. This part finds the
+ * CFA, or returns false if the step must be made the long way.
  */
-static __always_inline u64 dwu_walk_plain_cfa(const struct dwu_walk *walk,
-					      const struct dwu_rule *rule)
+static __always_inline bool dwu_walk_plain_cfa(const struct dwu_walk *walk,
+					       const struct dwu_rule *rule, u64 *cfa)
 {
 	const struct dwu_stack *stack = &walk->stacks[walk->stack];
 	const struct dwu_regs *regs = &walk->step.regs;
-	u64 cfa;
+	size_t base = rule->cfa.base;
 
-	if (!rule->plain_span || regs->interrupted || !(regs->known & 1U << rule->cfa.base))
-		return 0;
-	cfa = regs->value[rule->cfa.base] + rule->cfa.offset;
-	if (cfa < stack->low + rule->plain_span || cfa > stack->high || cfa % sizeof(u64))
-		return 0;
-	return cfa;
+	if (!rule->plain_span || regs->interrupted || !((u64)regs->known >> base & 1))
+		return false;
+	*cfa = regs->value[base] + rule->cfa.offset;
+	return *cfa >= stack->low + rule->plain_span && *cfa <= stack->high && !(*cfa % sizeof(u64));
 }
 
 static __always_inline u64 dwu_walk_plain_return(const struct dwu_rule *rule, u64 cfa)
 {
-	return dwu_stack_word(cfa + rule->saved[rule->count - 1].offset);
+	return dwu_stack_word(cfa + (rule->saved + rule->count)[-1].offset);
 }
 
-/* Move to the caller, at @pc. */
-static __always_inline void dwu_walk_plain_step(struct dwu_walk *walk, const struct dwu_rule *rule,
+/* Move to the caller, at @pc. Giving up the stack below @cfa is left to do. */
+static __always_inline void dwu_walk_plain_step(struct dwu_step *step, const struct dwu_rule *rule,
 						u64 cfa, u64 pc)
 {
 	const struct dwu_place *place, *last = &rule->saved[rule->count - 1];
-	const struct dwu_abi *abi = walk->step.abi;
-	struct dwu_regs *regs = &walk->step.regs;
+	const struct dwu_abi *abi = step->abi;
+	struct dwu_regs *regs = &step->regs;
 	u64 known = (regs->known & abi->callee_saved) | BIT_ULL(abi->sp);
 	u64 *value = regs->value;
 
@@ -104,8 +102,7 @@ static __always_inline void dwu_walk_plain_step(struct dwu_walk *walk, const str
 	}
 	regs->known = known & ~BIT_ULL(rule->return_reg);
 	regs->pc = pc;
-	walk->step.cfa = cfa;
-	walk->stacks[walk->stack].low = cfa;
+	step->cfa = cfa;
 }
 
 #endif /* DWU_WALK_H */
