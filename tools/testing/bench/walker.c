@@ -53,7 +53,7 @@ static const struct dwu_rule *find_rule(u64 address)
 }
 
 /* One step by the full rule, which is then remembered. */
-static bool step(struct dwu_position *at)
+static bool step(struct dwu_footing *at)
 {
 	const struct dwu_rule *rule = find_rule(dwu_lookup_pc(at->pc, false));
 	const struct dwu_abi *abi = &dwu_abi_x86_64;
@@ -80,7 +80,7 @@ static bool step(struct dwu_position *at)
 static noinline int our_backtrace(void **store, int size)
 {
 	const u64 *record = __builtin_frame_address(0);
-	struct dwu_position at = { record[1], (u64)(record + 2), record[0], stack_top };
+	struct dwu_footing at = { record[1], (u64)(record + 2), record[0], stack_top };
 	unsigned long *next = (unsigned long *)store, *end = next + size;
 
 	while ((next = dwu_take_calls(&memo, &at, next, end)) < end) {

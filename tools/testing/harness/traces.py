@@ -10,6 +10,9 @@ SYMBOL = r"(?P<name>[\w.$]+)(?:\+0x(?P<offset>\w+)/0x(?P<size>\w+)(?: \[(?P<modu
 FRAME = re.compile(rf"^ (?P<guess>\? )?{SYMBOL}(?: \([A-Z]+\))?$")
 SAVED_PC = re.compile(rf"^RIP: 0010:{SYMBOL}$")
 FOLD = re.compile(r"^ +\.\.\. the (?:(\d+) )?frames? above repeats? (\d+) more times")
+# What another CPU of a slow machine may log at any time.
+BACKGROUND = re.compile(r"(hrtimer|clocksource|tsc|sched|sched_clock|random|input|workqueue): |"
+                        r"INFO: NMI handler|TSC found unstable")
 # Lines inside a trace that are no frames.
 BETWEEN_FRAMES = re.compile(r"^( <|     |RIP: |Code: |R[A-Z0-9]{2}: )")
 
@@ -90,6 +93,8 @@ def parse(log: str) -> list[Trace]:
     traces: list[Trace] = []
     current: Optional[Trace] = None
     for raw, line in zip(log.splitlines(), strip(log)):
+        if BACKGROUND.match(line):
+            continue
         if line in ("Call Trace:", "Call trace:"):
             current = Trace([line])
             traces.append(current)

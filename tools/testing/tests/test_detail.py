@@ -19,7 +19,7 @@ DETAIL = "/sys/module/dwunwind/parameters/detail"
 RESCAN = "echo rescan >/proc/dwunwind/control"
 # Only packs are left to read.
 LOAD = """umount /kernel || true; rm -rf /usr/lib/debug
-          insmod /tmp/dwunwind.ko debug_path=/tmp; insmod /tmp/known_args.ko"""
+          insmod /tmp/dwunwind.ko user=0 debug_path=/tmp; insmod /tmp/known_args.ko"""
 
 
 def helper_pack(kernel):

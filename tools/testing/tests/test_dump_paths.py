@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from harness import pool, traces, victim
+from harness import kernels, pool, traces, victim
 from harness.guest import Machine
 
 SPINNER = ["spin_leaf", "spin_caller", "spinning_thread", "kthread"]
@@ -51,6 +51,8 @@ def test_sysrq_w_and_t(guest):
             assert traces.is_subsequence(wanted, ours.names), f"{ours}\n{stock}"
 
 
+# With PREEMPT_RT the threads that print may wait behind the spinner for ever.
+@pytest.mark.kernels(*(name for name in kernels.KERNELS if not name.endswith("-rt")))
 def test_sysrq_l(guest):
     victim.start(guest, "nowhere", "dump")
     assert_shows_spinner(guest.run(sysrq("l") + until_logged("spinning_thread")).log)

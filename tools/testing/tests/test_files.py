@@ -58,7 +58,7 @@ def test_places_of_other_systems(bare_guest, tmp_path):
     guest.run(NO_INSTALLED_FILES + f"""
         mkdir -p {modules}/kernel/drivers; cd {modules}
         printf 'kernel/a.ko:\\r\\nkernel/drivers/victim.ko.zst: kernel/a.ko\\r\\n' >modules.dep
-        insmod /tmp/stripped.ko; insmod /tmp/dwunwind.ko""")
+        insmod /tmp/stripped.ko; insmod /tmp/dwunwind.ko user=0""")
     for vmlinux, module in (
             (f"{debug}{modules}/vmlinux", f"{debug}{modules}/kernel/drivers/victim.ko.debug"),
             (f"{debug}/usr{modules}/vmlinux",
@@ -77,7 +77,7 @@ def test_places_of_other_systems(bare_guest, tmp_path):
 def test_debug_path_as_people_type_it(bare_guest):
     guest = bare_guest
     guest.run("mkdir '/tmp/my files'; ln -s /tmp/victim_eh.ko '/tmp/my files/victim-eh.ko'\n"
-              "insmod /tmp/victim_eh.ko; insmod /tmp/dwunwind.ko debug_path=/nowhere")
+              "insmod /tmp/victim_eh.ko; insmod /tmp/dwunwind.ko user=0 debug_path=/nowhere")
     assert objects(guest)["victim_eh"].startswith("state=fallback reason=no debug file was found")
     guest.run("cd /sys/module/dwunwind/parameters\n"
               "printf ' /nowhere :: /tmp/my files \\r\\n' >debug_path\n"
@@ -95,7 +95,7 @@ def test_compressed_sections(bare_guest, tmp_path, method):
     for file in module, vmlinux:
         assert re.search(r"\.debug_frame .* C ", run("readelf", "-SW", file))
         guest.put(file, f"/tmp/packed/{file.name}")
-    guest.run(NO_INSTALLED_FILES + "insmod /tmp/dwunwind.ko debug_path=/tmp/packed\n"
+    guest.run(NO_INSTALLED_FILES + "insmod /tmp/dwunwind.ko user=0 debug_path=/tmp/packed\n"
               "insmod /tmp/packed/victim.ko")
     assert path_of(guest, "vmlinux") == "/tmp/packed/vmlinux"
     assert_exact_crash(guest)
@@ -130,7 +130,7 @@ def damaged_victims(kernel, tmp_path):
 def test_bad_files_fall_back_with_cause_and_remedy(bare_guest, tmp_path):
     guest = bare_guest
     guest.put(build.stripped_victim(guest.kernel, tmp_path), "/tmp/stripped/v")
-    guest.run("mkdir /tmp/debug; insmod /tmp/dwunwind.ko debug_path=/tmp/debug")
+    guest.run("mkdir /tmp/debug; insmod /tmp/dwunwind.ko user=0 debug_path=/tmp/debug")
 
     def check(cause):
         log = guest.run("insmod /tmp/stripped/v").log
@@ -156,7 +156,7 @@ def test_bad_files_fall_back_with_cause_and_remedy(bare_guest, tmp_path):
 
 @pytest.mark.kernels()
 def test_without_any_file_for_vmlinux(bare_guest):
-    log = bare_guest.run(NO_INSTALLED_FILES + "insmod /tmp/dwunwind.ko; insmod /tmp/victim.ko").log
+    log = bare_guest.run(NO_INSTALLED_FILES + "insmod /tmp/dwunwind.ko user=0; insmod /tmp/victim.ko").log
     assert len(re.findall("vmlinux falls back to .*: no debug file was found; install", log)) == 1
     assert_exact_crash(bare_guest, by_cfi=False)
     log = bare_guest.run(victim.command("irq", "warn")).log

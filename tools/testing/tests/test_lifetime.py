@@ -84,7 +84,7 @@ def test_rmmod_restores_the_stock_trace(guest):
     log = guest.run("rmmod dwunwind; test ! -e /proc/dwunwind\n"
                     + victim.command("task", "leaf")).log
     assert len(traces.stock(log)) == 1 and not traces.ours(log)
-    guest.run("insmod /tmp/dwunwind.ko debug_path=/tmp")
+    guest.run("insmod /tmp/dwunwind.ko debug_path=/tmp user=0")
     assert "no DWARF" not in str(crash(guest))
 
 
@@ -92,7 +92,7 @@ def test_rmmod_restores_the_stock_trace(guest):
 def test_die_notifier_when_ftrace_is_off(kernel):
     with pool.with_files(Machine(kernel)) as guest:
         result = guest.run("echo 0 >/proc/sys/kernel/ftrace_enabled\n"
-                           "insmod /tmp/dwunwind.ko; insmod /tmp/victim.ko\n"
+                           "insmod /tmp/dwunwind.ko user=0; insmod /tmp/victim.ko\n"
                            "cat /proc/dwunwind/status")
         assert "hook: die_notifier\n" in result.output and "ftrace is off" in result.log
         log = guest.run(victim.command("task", "leaf")).log

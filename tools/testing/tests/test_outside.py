@@ -49,12 +49,13 @@ def reliable(trace):
 @pytest.mark.parametrize("crash_type", crash_types())
 def test_lkdtm(kernel, crash_type):
     fate, log = provoke(kernel, "", crash_type)
-    our_fate, our_log = provoke(kernel, "insmod /tmp/dwunwind.ko\n", crash_type)
+    our_fate, our_log = provoke(kernel, "insmod /tmp/dwunwind.ko user=0\n", crash_type)
     assert our_fate == fate, our_log
     without, ours, remaining = traces.stock(log), traces.ours(our_log), traces.stock(our_log)
     if "Insufficient stack space" in log:
         # With KASAN's large frames, arm64's overflow stack has no room for us.
-        assert [trace.names for trace in remaining] == [trace.names for trace in without]
+        # The kernel's own trace may overflow it too, so what follows that varies.
+        assert not ours and remaining[0].names == without[0].names
         return
     assert len(ours) == len(without) and (without or crash_type not in USUAL_TYPES), our_log
     assert len(remaining) == sum(not trace.complete for trace in ours)

@@ -6,13 +6,18 @@ from typing import Callable
 
 from .. import kernels, programs
 from ..host import run
-from . import kernel, prepare
+from . import kernel, prepare, threads
 from .table import compare, figures, heading
 
 
 def in_guests(counting: bool) -> None:
     for stock in kernels.selected("x86_64-6.12", "arm64-6.12"):
         kernel.measure(stock, counting)
+
+
+def many_threads() -> None:
+    for counting in True, False:
+        threads.measure(kernels.KERNELS["x86_64-6.12"], counting)
 
 
 def host_walker() -> None:
@@ -24,6 +29,7 @@ def host_walker() -> None:
 GROUPS: dict[str, Callable[[], None]] = {
     "instructions": lambda: in_guests(True),
     "time": lambda: in_guests(False),
+    "threads": many_threads,
     "host": host_walker,
     "prepare": prepare.main,
 }

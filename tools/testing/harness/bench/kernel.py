@@ -11,12 +11,12 @@ from ..kernels import Kernel
 from .table import compare, figures, heading, state
 
 MILLION = 1e6
+COUNTING = ("-icount", "shift=0,sleep=off")
 
 
 def start(kernel: Kernel, counting: bool) -> Guest:
-    options = ("-icount", "shift=0,sleep=off") if counting else ()
     guest = Guest(Machine(kernel, append="tsc=reliable nosoftlockup", cpus=1, megabytes=1024,
-                          qemu_options=options))
+                          qemu_options=COUNTING if counting else ()))
     guest.put_all(pool.module_files(kernel))
     guest.put_program("stopwatch")
     guest.put_program("load")
