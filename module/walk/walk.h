@@ -75,7 +75,8 @@ static __always_inline bool dwu_walk_plain_cfa(const struct dwu_walk *walk,
 	if (!rule->plain_span || regs->interrupted || !((u64)regs->known >> base & 1))
 		return false;
 	*cfa = regs->value[base] + rule->cfa.offset;
-	return *cfa >= stack->low + rule->plain_span && *cfa <= stack->high && !(*cfa % sizeof(u64));
+	return *cfa >= stack->low + rule->plain_span && *cfa <= stack->high &&
+	       !(*cfa % sizeof(u64));
 }
 
 static __always_inline u64 dwu_walk_plain_return(const struct dwu_rule *rule, u64 cfa)

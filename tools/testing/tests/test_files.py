@@ -156,7 +156,8 @@ def test_bad_files_fall_back_with_cause_and_remedy(bare_guest, tmp_path):
 
 @pytest.mark.kernels()
 def test_without_any_file_for_vmlinux(bare_guest):
-    log = bare_guest.run(NO_INSTALLED_FILES + "insmod /tmp/dwunwind.ko user=0; insmod /tmp/victim.ko").log
+    log = bare_guest.run(NO_INSTALLED_FILES
+                         + "insmod /tmp/dwunwind.ko user=0; insmod /tmp/victim.ko").log
     assert len(re.findall("vmlinux falls back to .*: no debug file was found; install", log)) == 1
     assert_exact_crash(bare_guest, by_cfi=False)
     log = bare_guest.run(victim.command("irq", "warn")).log
