@@ -164,7 +164,7 @@ static bool read_counting_stack(const struct dwu_memory *memory, u64 address, u6
 
 static void loads_stay_within_the_stack(struct kunit *test)
 {
-	static const struct dwu_memory memory = { read_counting_stack };
+	static const struct dwu_memory memory = { .read = read_counting_stack };
 	static const struct dwu_formula four_bytes = { .load = 4 };
 	u64 straddling = 6, last = 12, beyond = 13;
 

@@ -58,6 +58,10 @@
 	get_user_pages_remote(mm, address, 1, flags, page, NULL, locked)
 #endif
 
+/* Before 6.6, an absent huge page is faulted in even with FOLL_NOFAULT. */
+#define DWU_UNREADABLE_VMAS \
+	(VM_IO | VM_PFNMAP | (LINUX_VERSION_CODE < KERNEL_VERSION(6, 6, 0) ? VM_HUGETLB : 0))
+
 /* 6.7 hid an inode's times, and moved the path by which a file of an overlay was opened. */
 #if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 7, 0)
 #define dwu_inode_mtime(inode)		inode_get_mtime(inode)

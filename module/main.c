@@ -14,21 +14,18 @@
 #include "trace/stacks.h"
 #include "user/errand.h"
 
-/* Each needs only those before it. */
+#define PART(name) { .init = dwu_##name##_init, .exit = dwu_##name##_exit }
+
+/*
+ * Each needs only those before it. Crashes come before objects, so that we never
+ * wait to register a module notifier while another of ours is reading files.
+ */
 static const struct {
 	int (*init)(void);
 	void (*exit)(void);
 } parts[] = {
-	{ dwu_stacks_init, dwu_stacks_exit },
-	{ dwu_objects_init, dwu_objects_exit },
-	{ dwu_crashes_init, dwu_crashes_exit },
-	{ dwu_save_init, dwu_save_exit },
-	{ dwu_errands_init, dwu_errands_exit },
-	{ dwu_follow_init, dwu_follow_exit },
-	{ dwu_dump_init, dwu_dump_exit },
-	{ dwu_hook_init, dwu_hook_exit },
-	{ dwu_visits_init, dwu_visits_exit },
-	{ dwu_proc_init, dwu_proc_exit },
+	PART(stacks), PART(crashes), PART(objects), PART(save), PART(errands), PART(follow),
+	PART(dump), PART(hook), PART(visits), PART(proc),
 };
 
 static void stop_parts(unsigned int count)

@@ -13,6 +13,7 @@
 #include <linux/elf.h>
 #include <linux/errno.h>
 #include <linux/kernel.h>
+#include <linux/mm.h>
 #include <linux/overflow.h>
 #include <linux/sched.h>
 #include <linux/sizes.h>
@@ -31,9 +32,14 @@
 static inline void *dwu_alloc(size_t count, size_t size)
 {
 #ifdef __KERNEL__
+	size_t bytes = size_mul(count, size);
+
+	/* No file is worth the OOM killer. */
+	if (bytes > SZ_1M && bytes / PAGE_SIZE > si_mem_available() / 2)
+		return NULL;
 	/* kvcalloc() would round megabytes up to a power of two. */
-	if (size_mul(count, size) > SZ_256K)
-		return __vmalloc(size_mul(count, size), GFP_KERNEL | __GFP_ZERO | __GFP_NOWARN);
+	if (bytes > SZ_256K)
+		return __vmalloc(bytes, GFP_KERNEL | __GFP_ZERO | __GFP_NOWARN);
 #endif
 	return kvcalloc(count ?: 1, size, GFP_KERNEL | __GFP_NOWARN);
 }

@@ -35,16 +35,6 @@ bool dwu_arch_follows_call(struct dwu_walker *walker, u64 address)
 	       aarch64_insn_is_blr_auth(instruction);
 }
 
-void dwu_arch_mend_frame(struct dwu_walker *walker)
-{
-	struct dwu_step *step = &walker->walk.step;
-	u64 sp;
-
-	if (walker->rule && !dwu_reg_known(&step->regs, DWU_ARM64_SP) &&
-	    dwu_sp_from_record(step->abi, walker->rule, &step->regs, &sp))
-		dwu_reg_set(&step->regs, DWU_ARM64_SP, sp);
-}
-
 /*
  * Whether x30 is the return address of the interrupted function, and not
  * already in a frame record. After a call it would point into the function itself.
@@ -68,6 +58,39 @@ static bool returns_through_link_register(struct dwu_walker *walker)
 	/* A PLT has no symbol of its own, and passes for the end of the function before it. */
 	return (!walker->rule && dwu_rule_find(lr - 1)) ||
 	       dwu_symbol_at(walker, lr - 1) != function;
+}
+
+/*
+ * Clang's .debug_frame holds only in a function's body: it changes once, after
+ * the whole prologue, and not in epilogues. Return a rule that holds here, or NULL.
+ */
+static const struct dwu_rule *rule_at_interruption(struct dwu_walker *walker)
+{
+	static const struct dwu_rule only_sp_may_have_moved = {
+		.cfa = { .how = DWU_IS, .base = DWU_ARM64_SP },
+		.return_reg = DWU_ARM64_LR,
+		.count = 1,
+		.saved = { { .reg = DWU_ARM64_SP, .how = DWU_UNDEFINED } },
+	};
+
+	if (returns_through_link_register(walker))
+		return walker->rule->count ? NULL : &only_sp_may_have_moved;
+	return dwu_rule_place(walker->rule, DWU_ARM64_LR) ? walker->rule : NULL;
+}
+
+void dwu_arch_mend_frame(struct dwu_walker *walker)
+{
+	struct dwu_step *step = &walker->walk.step;
+	const struct dwu_rule *rule = walker->rule;
+	u64 sp;
+
+	if (!rule)
+		return;
+	if (IS_ENABLED(CONFIG_CC_IS_CLANG) && step->regs.interrupted && rule->in_debug_frame)
+		walker->rule = rule_at_interruption(walker);
+	else if (!dwu_reg_known(&step->regs, DWU_ARM64_SP) &&
+		 dwu_sp_from_record(step->abi, rule, &step->regs, &sp))
+		dwu_reg_set(&step->regs, DWU_ARM64_SP, sp);
 }
 
 static enum dwu_stop step_from_leaf(struct dwu_walker *walker)

@@ -15,6 +15,11 @@ void dwu_arch_user_frame(struct pt_regs *saved, struct dwu_snapshot *snapshot)
 	snapshot->is_compat = compat_user_mode(saved);
 }
 
+const void *dwu_arch_vdso_kind(const struct mm_struct *mm)
+{
+	return NULL;
+}
+
 /* How many bits an address has is settled at boot. Signatures and tags take the rest. */
 u64 dwu_arch_user_address_mask(void)
 {

@@ -55,6 +55,14 @@ static unsigned int indirect_call_size(const u8 *bytes)
 	return size + mode;
 }
 
+/* Against indirect target selection, calls go through thunks that the kernel does not call text. */
+static bool may_be_called(struct dwu_walker *walker, u64 target)
+{
+	return dwu_arch_may_be_code(walker, target) ||
+	       (IS_ENABLED(CONFIG_MITIGATION_ITS) && target >= MODULES_VADDR &&
+		target < MODULES_END && dwu_x86_code_byte(target) >= 0);
+}
+
 bool dwu_arch_follows_call(struct dwu_walker *walker, u64 address)
 {
 	u8 before[LONGEST_CALL + 1] = {};
@@ -64,7 +72,7 @@ bool dwu_arch_follows_call(struct dwu_walker *walker, u64 address)
 	if (!dwu_arch_may_be_code(walker, address - 1))
 		return false;
 	target = dwu_x86_call_target(address);
-	if (target && dwu_arch_may_be_code(walker, target))
+	if (target && may_be_called(walker, target))
 		return true;
 	if (copy_from_kernel_nofault(before, (void *)address - LONGEST_CALL, LONGEST_CALL))
 		return false;

@@ -4,16 +4,6 @@
 #include "internal.h"
 #include "trace/rewritten.h"
 
-static bool has_unreadable_probes(struct task_struct *task)
-{
-#ifdef CONFIG_RETHOOK
-	return DWU_RETHOOK_WARNS && task != current && task_is_running(task) &&
-	       READ_ONCE(task->rethooks.first);
-#else
-	return false;
-#endif
-}
-
 /*
  * Where ORC has nothing, the kernel gives up or guesses at a frame pointer. If
  * we had better knowledge there, let it go on from the frame that we found.
@@ -72,7 +62,7 @@ void dwu_arch_confirm(struct dwu_walker *walker, const struct dwu_origin *origin
 	const struct dwu_regs *first = &confirmation->trace->states[0].regs;
 	struct unwind_state *state = &walker->arch.unwinder;
 
-	if (has_unreadable_probes(origin->task)) {
+	if (dwu_x86_has_unreadable_probes(origin->task)) {
 		confirmation->next = confirmation->trace->nr_frames;
 		confirmation->failed = true;
 		return;

@@ -16,6 +16,17 @@ enum {
 	DWU_X86_ENTRY_STACK,
 };
 
+/* Whether the kernel's unwinder might warn if it were used on @task. */
+static inline bool dwu_x86_has_unreadable_probes(struct task_struct *task)
+{
+#ifdef CONFIG_RETHOOK
+	return DWU_RETHOOK_WARNS && task != current && task_is_running(task) &&
+	       READ_ONCE(task->rethooks.first);
+#else
+	return false;
+#endif
+}
+
 /* Have the kernel's unwinder, in @walker->arch, take one step from @regs. */
 void dwu_x86_kernel_step(struct dwu_walker *walker, const struct dwu_regs *regs);
 

@@ -23,7 +23,10 @@ static void start_unwinder(struct dwu_walker *walker, const struct dwu_regs *reg
 	made_up->sp = sp;
 	made_up->ip = dwu_lookup_pc(regs->pc, regs->interrupted);
 	made_up->cs = __KERNEL_CS;
-	__unwind_start(&walker->arch.unwinder, walker->task, made_up, (unsigned long *)sp);
+	if (dwu_x86_has_unreadable_probes(walker->task))
+		walker->arch.unwinder = (struct unwind_state){ .error = true };
+	else
+		__unwind_start(&walker->arch.unwinder, walker->task, made_up, (unsigned long *)sp);
 }
 
 void dwu_x86_kernel_step(struct dwu_walker *walker, const struct dwu_regs *regs)

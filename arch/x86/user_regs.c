@@ -16,6 +16,12 @@ void dwu_arch_user_frame(struct pt_regs *saved, struct dwu_snapshot *snapshot)
 	snapshot->is_compat = (u16)saved->cs == __USER32_CS || saved->cs & SEGMENT_LDT;
 }
 
+/* A task may swap its own for one of the 32-bit ones. */
+const void *dwu_arch_vdso_kind(const struct mm_struct *mm)
+{
+	return mm->context.vdso_image;
+}
+
 u64 dwu_arch_user_address_mask(void)
 {
 	return U64_MAX;

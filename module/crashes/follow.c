@@ -14,10 +14,10 @@
 #include "report/user.h"
 #include "user/tracer.h"
 
-/* An Oops needs no copy of the stack: its thread never returns to user space. */
+/* So that a flood of WARNs leaves room for an Oops. */
 #define WARN_SLOTS	2
 #define SLOTS		(WARN_SLOTS + 4)
-#define WARN_BLOCKS	16
+#define SLOT_BLOCKS	16
 
 #define QUIET_MS	50
 #define MAX_WAITS	20
@@ -141,7 +141,7 @@ static int take_slot(bool is_oops)
 	return -EBUSY;
 }
 
-void dwu_follow_crash(unsigned long number, bool is_oops)
+void dwu_follow_crash(unsigned long number, bool is_oops, bool may_run_on)
 {
 	struct slot *slot;
 	int index;
@@ -154,10 +154,11 @@ void dwu_follow_crash(unsigned long number, bool is_oops)
 	slot = &slots[index];
 	slot->snapshot.mm = current->mm;
 	slot->snapshot.missed = 0;
+	slot->snapshot.stillness = DWU_STILL;
 	if (!dwu_snapshot_start(&slot->snapshot, current))
 		return clear_bit_unlock(index, &taken);
-	if (!is_oops)
-		dwu_snapshot_copy_current(&slot->snapshot, WARN_BLOCKS);
+	if (may_run_on)
+		dwu_snapshot_copy_current(&slot->snapshot, SLOT_BLOCKS);
 	mmget(current->mm);
 	slot->number = number;
 	slot->thread = task_pid_nr(current);
@@ -170,7 +171,7 @@ void dwu_follow_crash(unsigned long number, bool is_oops)
 
 size_t dwu_follow_bytes(void)
 {
-	return WARN_SLOTS * WARN_BLOCKS * sizeof(*blocks);
+	return SLOTS * SLOT_BLOCKS * sizeof(*blocks);
 }
 
 int dwu_follow_init(void)
@@ -183,9 +184,9 @@ int dwu_follow_init(void)
 	blocks = dwu_alloc(1, dwu_follow_bytes());
 	if (!blocks)
 		return -ENOMEM;
-	for (i = 0; i < WARN_SLOTS; i++) {
-		slots[i].snapshot.blocks = &blocks[i * WARN_BLOCKS];
-		slots[i].snapshot.capacity = WARN_BLOCKS;
+	for (i = 0; i < SLOTS; i++) {
+		slots[i].snapshot.blocks = &blocks[i * SLOT_BLOCKS];
+		slots[i].snapshot.capacity = SLOT_BLOCKS;
 	}
 	return 0;
 }

@@ -8,8 +8,11 @@
 int dwu_follow_init(void);
 void dwu_follow_exit(void);
 
-/* The current task has just had crash @number. Any context; it only copies. */
-void dwu_follow_crash(unsigned long number, bool is_oops);
+/*
+ * The current task has just had crash @number. If it @may_run_on, its stack is
+ * copied. Any context; it only copies.
+ */
+void dwu_follow_crash(unsigned long number, bool is_oops, bool may_run_on);
 
 size_t dwu_follow_bytes(void);
 

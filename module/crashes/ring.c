@@ -34,12 +34,12 @@ static void fill(struct dwu_crash *crash, unsigned long number, const struct dwu
 
 void dwu_crashes_record(const struct dwu_trace *trace, const struct dwu_origin *origin)
 {
-	bool is_oops = oops_in_progress;
+	bool is_oops = oops_in_progress, trapped = origin->regs && dwu_arch_at_bug_trap(origin->regs);
 	unsigned long number;
 	unsigned int slot;
 
 	/* Watchdogs and backtraces of all CPUs come with registers too. */
-	if (!origin->regs || !(is_oops || dwu_arch_at_bug_trap(origin->regs)))
+	if (!origin->regs || !(is_oops || trapped))
 		return;
 	number = atomic_long_inc_return(&latest);
 	slot = number % DWU_KEPT_CRASHES;
@@ -47,7 +47,8 @@ void dwu_crashes_record(const struct dwu_trace *trace, const struct dwu_origin *
 		fill(&ring[slot], number, trace, is_oops);
 		clear_bit_unlock(slot, &being_written);
 	}
-	dwu_follow_crash(number, is_oops);
+	/* The Oops may be another CPU's, and this a WARN. */
+	dwu_follow_crash(number, is_oops, trapped);
 }
 
 unsigned long dwu_crashes_latest(void)

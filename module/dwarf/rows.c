@@ -284,11 +284,10 @@ void dwu_rows_start(struct dwu_rows *rows, const struct dwu_cfi *cfi, const stru
 	rows->refusal = NULL;
 	rows->depth = 0;
 	rows->initial.count = 0;
-	rows->rule.count = 0;
-	rows->rule.plain_span = 0;
-	rows->rule.cfa = (struct dwu_place){};
+	memset(&rows->rule, 0, offsetof(struct dwu_rule, saved));
 	rows->rule.return_reg = cie->return_reg;
 	rows->rule.signal_frame = cie->signal_frame;
+	rows->rule.in_debug_frame = !cfi->is_eh_frame;
 
 	rows->program = cie->program;
 	run(rows);

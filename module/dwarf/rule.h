@@ -40,17 +40,21 @@ struct dwu_place {
  * struct dwu_rule - one step of a walk
  * @cfa: the canonical frame address, the caller's stack pointer
  * @count: how many of @saved are in use; a stored rule ends after them
- * @plain_span: see dwu_rule_plain_span(); 0 is always safe
  * @return_reg: the register that gives the return address
  * @signal_frame: the caller was interrupted and made no call
+ * @in_debug_frame: it is from .debug_frame
+ * @plain_words: see dwu_rule_mark_plain(); 0 is always safe
+ * @plain_regs: a bit for each register that a plain rule saves, other than @return_reg
  * @saved: by rising register number; a register that is not here keeps its value
  */
 struct dwu_rule {
 	struct dwu_place cfa;
-	u16 count;
-	u16 plain_span;
-	u16 return_reg;
-	u16 signal_frame;
+	u8 count;
+	u8 return_reg;
+	u8 signal_frame : 1;
+	u8 in_debug_frame : 1;
+	u8 plain_words;
+	u32 plain_regs;
 	struct dwu_place saved[DWU_NR_REGS];
 };
 
@@ -61,25 +65,28 @@ static inline size_t dwu_rule_size(const struct dwu_rule *rule)
 
 /*
  * Most rules are plain: the CFA is a register plus an offset, and all that is
- * saved, the return address last, lies just below it. Return how far down, or 0.
+ * saved, the return address last, lies in the @rule->plain_words words below it.
  */
-static inline u16 dwu_rule_plain_span(const struct dwu_rule *rule)
+static inline void dwu_rule_mark_plain(struct dwu_rule *rule)
 {
 	s32 lowest = 0;
+	u32 regs = 0;
 	unsigned int i;
 
 	if (rule->cfa.how != DWU_IS || rule->cfa.base >= DWU_NR_REGS || rule->signal_frame ||
 	    !rule->count || rule->saved[rule->count - 1].reg != rule->return_reg)
-		return 0;
+		return;
 	for (i = 0; i < rule->count; i++) {
 		const struct dwu_place *place = &rule->saved[i];
 
 		if (place->how != DWU_AT || place->base != DWU_BASE_CFA || place->offset >= 0 ||
-		    place->offset < -U16_MAX || place->offset % 8)
-			return 0;
+		    place->offset < -8 * U8_MAX || place->offset % 8)
+			return;
 		lowest = min(lowest, place->offset);
+		regs |= BIT(place->reg);
 	}
-	return -lowest;
+	rule->plain_words = lowest / -8;
+	rule->plain_regs = regs & ~BIT(rule->return_reg);
 }
 
 /* Return where @rule finds @reg, or NULL if it keeps its value. */

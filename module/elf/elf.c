@@ -79,6 +79,8 @@ int dwu_elf_read(struct dwu_elf *elf, const Elf64_Shdr *section, struct dwu_byte
 	if (!(section->sh_flags & SECTION_COMPRESSED))
 		return dwu_elf_read_at(elf, section->sh_offset, section->sh_size, bytes);
 	*bytes = (struct dwu_bytes){};
+	if (!elf->file->inflate)
+		return dwu_fail(elf->error, -EOPNOTSUPP, "a section is compressed");
 	err = dwu_elf_read_at(elf, section->sh_offset, section->sh_size, &packed) ?:
 	      inflate_section(elf, &packed, bytes);
 	kvfree(packed.data);

@@ -20,7 +20,7 @@ enum dwu_compression {
  * struct dwu_file - where the bytes come from
  * @size: how many there are
  * @read: fetch exactly @size bytes; return 0 or a negative errno
- * @inflate: fill exactly @size bytes from @packed; return the same, with
+ * @inflate: if set, fill exactly @size bytes from @packed; return the same, with
  *	-EOPNOTSUPP for a method that is not available
  * @largest_part: if set, a lower limit than DWU_MAX_SECTION_BYTES
  */

@@ -15,6 +15,8 @@ static const char *const remedies[] = {
 	[DWU_MISS_COMPRESSED] = "unpack it, or run dwunwind prepare on it",
 	[DWU_MISS_OTHER_BUILD] = "replace it with the file of the running build",
 	[DWU_MISS_UNUSABLE] = "replace it, or run dwunwind prepare",
+	[DWU_MISS_CHANGED] = "wait until it is written",
+	[DWU_MISS_UNTRUSTED] = "run chmod o-w on it",
 };
 
 void dwu_note_miss(struct dwu_candidates *candidates, enum dwu_miss miss, const char *path,
@@ -48,7 +50,18 @@ static enum dwu_miss miss_of(int err)
 {
 	if (err == -ESTALE)
 		return DWU_MISS_OTHER_BUILD;
+	if (err == DWU_CHANGED)
+		return DWU_MISS_CHANGED;
 	return err == -ENODATA ? DWU_MISS_STRIPPED : DWU_MISS_UNUSABLE;
+}
+
+/* Another file may give the CFI, and the lines would then be missing without a word. */
+static void refuse(struct dwu_candidates *candidates, enum dwu_miss miss, const char *path,
+		   const char *why)
+{
+	if (path && !strcmp(strrchr(path, '.') ?: "", ".pack"))
+		pr_warn("%*pE is refused: %s; run dwunwind prepare\n", (int)strlen(path), path, why);
+	dwu_note_miss(candidates, miss, path, why);
 }
 
 void dwu_try_file(struct dwu_candidates *candidates, const struct dwu_file *file, const char *path)
@@ -64,12 +77,9 @@ void dwu_try_file(struct dwu_candidates *candidates, const struct dwu_file *file
 	      check_build_id(&elf, &candidates->wanted->id) ?:
 	      dwu_debug_read(&elf, candidates->wanted->is_module, &debug);
 	dwu_elf_close(&elf);
-	/* Another file may give the CFI, and the lines would then be missing without a word. */
-	if (err && !strcmp(strrchr(path, '.') ?: "", ".pack"))
-		pr_warn("%*pE is refused: %s; run dwunwind prepare\n", (int)strlen(path), path,
-			error.text);
 	if (err)
-		return dwu_note_miss(candidates, miss_of(err), path, error.text);
+		return refuse(candidates, miss_of(err), path,
+			      err == DWU_CHANGED ? "it changed while it was being read" : error.text);
 	debug->origin = kstrdup_quotable(path, GFP_KERNEL);
 	candidates->found = debug;
 }
@@ -80,9 +90,11 @@ static void note_open_failure(struct dwu_candidates *candidates, const char *pat
 
 	if (err == -ENOENT || err == -ENOTDIR)
 		return;
+	if (err == DWU_WORLD_WRITABLE)
+		return refuse(candidates, DWU_MISS_UNTRUSTED, path, "anyone can write to it");
 	snprintf(why, sizeof(why), "it cannot be opened (%pe)", ERR_PTR(err));
-	dwu_note_miss(candidates, DWU_MISS_UNUSABLE, path,
-		      err == -EBADFD ? "it is not a regular file" : why);
+	refuse(candidates, DWU_MISS_UNUSABLE, path,
+	       err == DWU_NOT_REGULAR ? "it is not a regular file" : why);
 }
 
 void dwu_try_path(struct dwu_candidates *candidates, const char *format, ...)

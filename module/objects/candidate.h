@@ -13,6 +13,8 @@ enum dwu_miss {
 	DWU_MISS_COMPRESSED,
 	DWU_MISS_OTHER_BUILD,
 	DWU_MISS_UNUSABLE,
+	DWU_MISS_CHANGED,
+	DWU_MISS_UNTRUSTED,
 };
 
 /* Starts zeroed but for @wanted. @cause is for kfree(). */

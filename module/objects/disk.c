@@ -9,6 +9,14 @@
 #include "objects/disk.h"
 #include "objects/inflate.h"
 
+static bool has_changed(const struct dwu_disk_file *disk)
+{
+	const struct inode *inode = file_inode(disk->opened);
+	struct timespec64 modified = dwu_inode_mtime(inode);
+
+	return i_size_read(inode) != disk->file.size || !timespec64_equal(&modified, &disk->modified);
+}
+
 static int read_part(const struct dwu_file *file, u64 offset, void *to, size_t size)
 {
 	const struct dwu_disk_file *disk = container_of(file, const struct dwu_disk_file, file);
@@ -17,12 +25,24 @@ static int read_part(const struct dwu_file *file, u64 offset, void *to, size_t s
 	while (size) {
 		ssize_t done = kernel_read(disk->opened, to, size, &position);
 
+		if (has_changed(disk))
+			return DWU_CHANGED;
 		if (done <= 0)
 			return done ?: -EIO;
 		to += done;
 		size -= done;
 	}
 	return 0;
+}
+
+static struct file *open_trusted(const struct path *path)
+{
+	/* Merely opening a FIFO or a device can block, or start a watchdog. */
+	if (!d_is_reg(path->dentry))
+		return ERR_PTR(DWU_NOT_REGULAR);
+	if (d_inode(path->dentry)->i_mode & 0002)
+		return ERR_PTR(DWU_WORLD_WRITABLE);
+	return dentry_open(path, O_RDONLY | O_LARGEFILE, current_cred());
 }
 
 int dwu_disk_open(struct dwu_disk_file *disk, const char *name)
@@ -32,13 +52,11 @@ int dwu_disk_open(struct dwu_disk_file *disk, const char *name)
 
 	if (err)
 		return err;
-	/* Merely opening a FIFO or a device can block, or start a watchdog. */
-	disk->opened = d_is_reg(path.dentry) ?
-			       dentry_open(&path, O_RDONLY | O_LARGEFILE, current_cred()) :
-			       ERR_PTR(-EBADFD);
+	disk->opened = open_trusted(&path);
 	path_put(&path);
 	if (IS_ERR(disk->opened))
 		return PTR_ERR(disk->opened);
+	disk->modified = dwu_inode_mtime(file_inode(disk->opened));
 	disk->file = (struct dwu_file){
 		.size = i_size_read(file_inode(disk->opened)),
 		.read = read_part,

@@ -146,7 +146,7 @@ static u64 describe(u64 serial, struct dwu_search *search, const struct module *
 		loading = NULL;
 	mutex_unlock(&objects_lock);
 
-	if (!identity.is_module)
+	if (!identity.is_module && !identity.id.size)
 		dwu_identify(NULL, &identity);
 	debug = dwu_search(search, &identity, loading, image);
 

@@ -62,6 +62,7 @@ struct spelling {
 	const char *name;
 	char file[MODULE_NAME_LEN + sizeof(".ko")];
 	bool compressed;
+	bool settled;
 };
 
 static bool note_spelling(struct dir_context *context, const char *file, int size, loff_t position,
@@ -77,7 +78,8 @@ static bool note_spelling(struct dir_context *context, const char *file, int siz
 	memcpy(suffix, file + length, size - length);
 	spelling->compressed = !strcmp(suffix, ".xz") || !strcmp(suffix, ".zst") ||
 			       !strcmp(suffix, ".gz");
-	return *suffix && strcmp(suffix, ".debug");
+	spelling->settled = !*suffix || !strcmp(suffix, ".debug");
+	return !spelling->settled;
 }
 
 static void try_module_in(struct dwu_candidates *candidates, const char *folder)
@@ -87,10 +89,15 @@ static void try_module_in(struct dwu_candidates *candidates, const char *folder)
 		.name = candidates->wanted->name,
 	};
 	struct file *directory = filp_open(folder, O_RDONLY | O_DIRECTORY, 0);
+	loff_t before;
 
 	if (IS_ERR(directory))
 		return;
-	iterate_dir(directory, &spelling.context);
+	/* FUSE and virtiofs list a page at a time. */
+	do
+		before = spelling.context.pos;
+	while (!iterate_dir(directory, &spelling.context) && !spelling.settled &&
+	       spelling.context.pos != before);
 	fput(directory);
 	if (spelling.compressed)
 		dwu_note_miss(candidates, DWU_MISS_COMPRESSED, folder,

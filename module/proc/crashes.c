@@ -58,7 +58,9 @@ static int show(struct seq_file *file, void *number)
 	return dwu_crash_print(file->private, file, *(loff_t *)number) ? 0 : SEQ_SKIP;
 }
 
-static const struct seq_operations sequence = { start, stop, next, show };
+static const struct seq_operations sequence = {
+	.start = start, .stop = stop, .next = next, .show = show
+};
 
 static int open_crashes(struct inode *inode, struct file *file)
 {

@@ -12,7 +12,9 @@ int dwu_reader_open(struct file *file, const struct seq_operations *operations, 
 int dwu_reader_release(struct inode *inode, struct file *file);
 
 /* The seq_operations of a file that has one entry. @show is given the private bytes. */
-#define DWU_ONE_ENTRY(show) { dwu_one_entry_start, dwu_one_entry_stop, dwu_one_entry_next, show }
+#define DWU_ONE_ENTRY(function) { \
+	.start = dwu_one_entry_start, .stop = dwu_one_entry_stop, .next = dwu_one_entry_next, \
+	.show = (function) }
 
 void *dwu_one_entry_start(struct seq_file *file, loff_t *position);
 void *dwu_one_entry_next(struct seq_file *file, void *reader, loff_t *position);

@@ -46,7 +46,9 @@ static struct dwu_thread_printer *printer_of(struct file *file)
 
 static int open_sequence(struct file *file, char only_state)
 {
-	static const struct seq_operations sequence = { start, stop, next, show };
+	static const struct seq_operations sequence = {
+		.start = start, .stop = stop, .next = next, .show = show
+	};
 	int err = dwu_reader_open(file, &sequence, sizeof(struct dwu_thread_printer));
 
 	if (err)

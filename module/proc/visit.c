@@ -18,6 +18,7 @@ struct visit {
 
 /* Whoever takes @waiting out owns it. A @call that finds nothing there does nothing. */
 struct door {
+	raw_spinlock_t call_lock;
 	call_single_data_t call;
 	struct visit *waiting;
 };
@@ -35,6 +36,18 @@ static void answer(void *argument)
 	}
 }
 
+/* An earlier call may take our visit and let the next visitor in, and calls must not race. */
+static bool knock(struct door *door, unsigned int cpu)
+{
+	int err;
+
+	raw_spin_lock(&door->call_lock);
+	err = smp_call_function_single_async(cpu, &door->call);
+	raw_spin_unlock(&door->call_lock);
+	/* -EBUSY means that an earlier call is still to be answered, which will serve. */
+	return err != -ENXIO;
+}
+
 int dwu_visit(unsigned int cpu, smp_call_func_t function, void *argument)
 {
 	struct visit visit = { function, argument, COMPLETION_INITIALIZER_ONSTACK(visit.done) };
@@ -45,8 +58,7 @@ int dwu_visit(unsigned int cpu, smp_call_func_t function, void *argument)
 		schedule_timeout_killable(1);
 		return -EAGAIN;
 	}
-	/* -EBUSY means that an earlier call is still to be answered, which will serve. */
-	if (smp_call_function_single_async(cpu, &door->call) != -ENXIO)
+	if (knock(door, cpu))
 		left = wait_for_completion_killable_timeout(&visit.done, PATIENCE);
 	if (left > 0)
 		return 0;
@@ -60,8 +72,12 @@ int dwu_visits_init(void)
 {
 	unsigned int cpu;
 
-	for_each_possible_cpu(cpu)
-		INIT_CSD(&per_cpu(doors, cpu).call, answer, per_cpu_ptr(&doors, cpu));
+	for_each_possible_cpu(cpu) {
+		struct door *door = per_cpu_ptr(&doors, cpu);
+
+		raw_spin_lock_init(&door->call_lock);
+		INIT_CSD(&door->call, answer, door);
+	}
 	return 0;
 }
 

@@ -103,12 +103,6 @@ static bool load_symbols(struct dwu_program *program, struct dwu_elf *elf, const
 	return !dwu_elf_read_symbols(elf, dwu_elf_find(elf, name), &program->symbols);
 }
 
-static int refuse_to_inflate(enum dwu_compression method, struct dwu_cursor packed, void *to,
-			     size_t size)
-{
-	return -EOPNOTSUPP;
-}
-
 void dwu_program_load(struct dwu_program *program, struct dwu_file *file,
 		      const struct dwu_abi *abi)
 {
@@ -117,7 +111,7 @@ void dwu_program_load(struct dwu_program *program, struct dwu_file *file,
 
 	program->abi = abi;
 	file->largest_part = DWU_MAX_PROGRAM_PART;
-	file->inflate = refuse_to_inflate;
+	file->inflate = NULL;
 	/* A program runs without section headers, so any other failure leaves something to use. */
 	if (dwu_elf_open(&elf, file, abi, &ignored) != -ENOEXEC &&
 	    elf.header.e_phentsize == sizeof(Elf64_Phdr)) {

@@ -129,7 +129,8 @@ static void check_exports(struct checker *checker, struct dwu_cursor *cursor)
 	const char *previous = "";
 	size_t count;
 
-	for (export = dwu_source_exports(checker->source, &count); count--; export++) {
+	export = dwu_source_exports(checker->source, &count);
+	for (; count-- && !cursor->failed; export++) {
 		const char *name = dwu_source_string(checker->source, export->name);
 
 		dwu_take(cursor, sizeof(*export));

@@ -179,6 +179,20 @@ static const char *enumerator(const struct dwu_source *source, u32 record, u64 v
 	return NULL;
 }
 
+/*
+ * Clang gives a parameter that lives in the frame one place for the whole function.
+ * Only at a call is it certain that the prologue has put it there.
+ */
+static bool may_lack_frame(const struct dwu_describer *describer)
+{
+	const struct dwu_formula *formula = describer->pending;
+	const struct dwu_stack_view *view = describer->view;
+
+	return formula->load && !describer->scopes_left &&
+	       (formula->base != DWU_FROM_CFA || formula->offset < 0) &&
+	       view->regs(view, describer->position.frame)->interrupted;
+}
+
 bool dwu_next_argument(struct dwu_describer *describer, struct dwu_argument *argument)
 {
 	const struct dwu_spot *spot = &describer->spot;
@@ -191,9 +205,10 @@ bool dwu_next_argument(struct dwu_describer *describer, struct dwu_argument *arg
 	if (describer->parameters.failed)
 		return false;
 
-	dwu_formula_select(&describer->locations,
-			   spot->offset - spot->scope[describer->scopes_left].start,
-			   describer->pending);
+	if (dwu_formula_select(&describer->locations,
+			       spot->offset - spot->scope[describer->scopes_left].start,
+			       describer->pending) && may_lack_frame(describer))
+		describer->pending->base = DWU_FROM_NONE;
 	argument->enumerator = NULL;
 	argument->known = parameter->size && evaluate(describer, &argument->value);
 	if (!argument->known)

@@ -22,16 +22,21 @@ u64 dwu_formula_read(struct dwu_cursor *cursor, struct dwu_formula *formula)
 	return head & DWU_FORMULA_LENGTH ? dwu_uleb(cursor) : 0;
 }
 
-/* Consume one parameter's formulas, and keep the one for @offset bytes into the scope. */
-void dwu_formula_select(struct dwu_cursor *locations, u64 offset, struct dwu_formula *formula)
+/*
+ * Consume one parameter's formulas, and keep the one for @offset bytes into the
+ * scope. Return whether it is the only one.
+ */
+bool dwu_formula_select(struct dwu_cursor *locations, u64 offset, struct dwu_formula *formula)
 {
+	u64 length = dwu_formula_read(locations, formula);
 	struct dwu_formula later;
-	u64 length;
+	bool is_alone = !length;
 
-	while ((length = dwu_formula_read(locations, formula)) && offset >= length)
+	for (; length && offset >= length; length = dwu_formula_read(locations, formula))
 		offset -= length;
 	while (length)
 		length = dwu_formula_read(locations, &later);
+	return is_alone;
 }
 
 /* Find what a call passes under @key, in that call's block of values. */

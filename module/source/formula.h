@@ -6,7 +6,7 @@
 #include "source/map.h"
 
 u64 dwu_formula_read(struct dwu_cursor *cursor, struct dwu_formula *formula);
-void dwu_formula_select(struct dwu_cursor *locations, u64 offset, struct dwu_formula *formula);
+bool dwu_formula_select(struct dwu_cursor *locations, u64 offset, struct dwu_formula *formula);
 bool dwu_formula_passed(struct dwu_cursor values, u32 key, struct dwu_formula *formula);
 
 u64 dwu_operate(enum dwu_operator op, u64 left, u64 right);

@@ -75,7 +75,7 @@ void dwu_rules_store(const struct dwu_rules *rules, u8 *room, const struct dwu_r
 			struct dwu_rule *rule = (struct dwu_rule *)room;
 
 			memcpy(room, shared->words, shared->nr_words * sizeof(u64));
-			rule->plain_span = dwu_rule_plain_span(rule);
+			dwu_rule_mark_plain(rule);
 			index[shared->number] = rule;
 			room += shared->nr_words * sizeof(u64);
 		}

@@ -16,7 +16,7 @@ void dwu_arch_calling_frame(struct dwu_walker *walker, struct ftrace_regs *call)
 /* Return the true address for the pc of @caller, which may be signed or rewritten by a tracer. */
 u64 dwu_arch_return_address(struct dwu_walker *walker, const struct dwu_regs *caller);
 
-/* Mend the stack pointer of the current frame where its CFI would lead astray. */
+/* Mend the stack pointer or the rule of the current frame where its CFI would lead astray. */
 void dwu_arch_mend_frame(struct dwu_walker *walker);
 
 /* Step from a frame whose CFI is missing or failed. Sets the method, and is as dwu_apply(). */

@@ -34,7 +34,7 @@ static bool take_call_outwards(struct dwu_replay *replay, u16 bits)
 
 	if (DWU_ARCH_FOLLOWS_RECORDS)
 		move_to(&outer, replay->task, outer.fp);
-	else if (outer.sp + sizeof(u64) == outer.high)
+	else if (outer.high && outer.sp + sizeof(u64) == outer.high)
 		move_to(&outer, replay->task, dwu_stack_word(outer.sp));
 	if (!dwu_take_call(MEMO, &outer, bits))
 		return false;

@@ -38,7 +38,8 @@ static inline bool dwu_has_run(const struct task_struct *task, unsigned long swi
 /*
  * Return DWU_GO_ON if @task is asleep, and set @switches for dwu_has_run(). Its
  * stack cannot be pinned, as put_task_stack() is not exported; but it is freed
- * through RCU, so keep preemption off until that check.
+ * through RCU or kept for the next fork, so keep preemption off until that check.
+ * Documentation/design.rst has the one case in which that is not enough.
  */
 static inline enum dwu_stop dwu_may_read_stack(struct task_struct *task, unsigned long *switches)
 {

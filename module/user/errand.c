@@ -20,7 +20,6 @@ struct errand {
 	struct work_struct work;
 	struct completion done;
 	struct list_head abandoned;
-	bool holds_module;
 	const void *source;
 	struct file *file;
 	struct mm_struct *mm;
@@ -77,10 +76,9 @@ static void free_errand(struct errand *errand)
 		fput(errand->file);
 	if (errand->mm)
 		mmput_async(errand->mm);
-	if (errand->holds_module)
-		module_put(THIS_MODULE);
 	kvfree(errand->buffer.iov_base);
 	kfree(errand);
+	module_put(THIS_MODULE);
 }
 
 static void run(struct work_struct *work)
@@ -120,11 +118,8 @@ static bool abandon(struct errand *errand)
 
 	spin_lock(&abandoned_lock);
 	is_running = !completion_done(&errand->done);
-	if (is_running) {
-		/* So that rmmod is refused, and does not hang. */
-		errand->holds_module = try_module_get(THIS_MODULE);
+	if (is_running)
 		list_add(&errand->abandoned, &abandoned);
-	}
 	spin_unlock(&abandoned_lock);
 	return is_running;
 }
@@ -138,9 +133,14 @@ static int send(const struct errand *order, void *to, long *patience)
 
 	if (*patience <= 0 || is_hopeless(order->source))
 		return -ETIMEDOUT;
+	/* An errand may never end, so rmmod must be refused and not wait for it. */
+	if (!try_module_get(THIS_MODULE))
+		return -ESHUTDOWN;
 	errand = kmemdup(order, sizeof(*order), GFP_KERNEL);
-	if (!errand)
+	if (!errand) {
+		module_put(THIS_MODULE);
 		return err;
+	}
 	if (errand->file)
 		get_file(errand->file);
 	else

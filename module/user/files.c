@@ -22,8 +22,9 @@
 /* With its share of the xarray. */
 #define SITE_BYTES	(sizeof(struct dwu_user_site) + SZ_2K)
 
-/* One version of one file; all zeros for the vDSO. No padding. */
+/* One version of one file, or one kind of vDSO. No padding. */
 struct identity {
+	const void *vdso_kind;
 	struct path path;
 	const struct inode *inode;
 	u64 size;
@@ -43,6 +44,7 @@ struct known_file {
 struct mapping {
 	struct file *file;
 	u64 vdso_size;
+	const void *vdso_kind;
 	/* Where the start of the file would be. */
 	u64 base;
 };
@@ -55,6 +57,13 @@ struct source {
 	enum dwu_stop *stop;
 };
 
+/* What is learnt of it serves other processes, so it must not be a written copy. */
+static bool is_vdso(struct vm_area_struct *vma)
+{
+	return vma->vm_start == (unsigned long)vma->vm_mm->context.vdso && !vma->anon_vma &&
+	       !vma->vm_pgoff && !vma_is_anonymous(vma);
+}
+
 static enum dwu_stop find_mapping(struct dwu_remote *remote, u64 address, struct mapping *mapping)
 {
 	struct vm_area_struct *vma;
@@ -66,12 +75,12 @@ static enum dwu_stop find_mapping(struct dwu_remote *remote, u64 address, struct
 	is_code = vma && vma->vm_flags & VM_EXEC;
 	if (is_code) {
 		mapping->base = vma->vm_start - (vma->vm_pgoff << PAGE_SHIFT);
-		if (vma->vm_file)
+		if (vma->vm_file) {
 			mapping->file = get_file(vma->vm_file);
-		/* What is learnt of it serves other processes, so it must not be a written copy. */
-		else if (mapping->base == (unsigned long)remote->mm->context.vdso &&
-			 !vma->anon_vma && !vma->vm_pgoff && !vma_is_anonymous(vma))
+		} else if (is_vdso(vma)) {
 			mapping->vdso_size = vma->vm_end - vma->vm_start;
+			mapping->vdso_kind = dwu_arch_vdso_kind(remote->mm);
+		}
 	}
 	mmap_read_unlock(remote->mm);
 	return is_code ? DWU_GO_ON : DWU_STOP_NOT_CODE;
@@ -197,7 +206,7 @@ static enum dwu_stop learn(struct dwu_files *files, struct dwu_remote *remote,
 static enum dwu_stop bring_to_front(struct dwu_files *files, struct dwu_remote *remote,
 				    const struct mapping *mapping)
 {
-	struct identity identity = {};
+	struct identity identity = { .vdso_kind = mapping->vdso_kind };
 	struct known_file *known;
 
 	if (mapping->file) {

@@ -36,7 +36,7 @@ static struct page *find_page(struct dwu_remote *remote, u64 address, enum dwu_a
 		return NULL;
 	/* Asked for an address below a stack, the kernel would grow it or warn. */
 	vma = vma_lookup(mm, address);
-	if (vma && (vma->vm_flags & (needed | VM_IO | VM_PFNMAP)) == needed &&
+	if (vma && (vma->vm_flags & (needed | DWU_UNREADABLE_VMAS)) == needed &&
 	    dwu_get_user_page(mm, address, FOLL_FORCE | FOLL_NOFAULT, &page, NULL) != 1) {
 		page = NULL;
 		*source = vma->vm_file ? (void *)file_inode(vma->vm_file)->i_sb : mm;

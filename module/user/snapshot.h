@@ -74,6 +74,8 @@ void dwu_snapshot_copy(struct dwu_snapshot *snapshot, unsigned int count, dwu_bl
 /* From the architecture. The first fills in @snapshot->origin and @snapshot->is_compat. */
 void dwu_arch_user_frame(struct pt_regs *saved, struct dwu_snapshot *snapshot);
 u64 dwu_arch_user_address_mask(void);
+/* The same for all 64-bit tasks that have the same vDSO. */
+const void *dwu_arch_vdso_kind(const struct mm_struct *mm);
 extern const struct dwu_user_abi *const dwu_native_user_abi;
 
 #endif /* DWU_SNAPSHOT_H */

@@ -101,41 +101,61 @@ static __always_inline bool dwu_take_realigned(struct dwu_footing *at, u64 offse
 	return true;
 }
 
-/* Replay a DWU_KIND_CALL. Return false, changing nothing, if it would leave the stack. */
-static __always_inline bool dwu_take_call(const struct dwu_memo *memo, struct dwu_footing *at,
-					  u64 bits)
+/* @slot is how many words below the return address the frame pointer is saved, if it is. */
+static __always_inline void dwu_return_through(struct dwu_footing *at, u64 cfa, u64 slot)
 {
-	u64 slot = memo->follows_records ? 1 : bits & DWU_FP_SLOT, cfa;
-
-	if (memo->follows_records || unlikely(bits & DWU_CFA_FROM_FP)) {
-		u64 offset = memo->follows_records ? DWU_RECORD_SIZE : bits & DWU_CFA_OFFSET;
-		u64 lowest = at->fp + offset - sizeof(u64) * (slot + 1);
-
-		if (!slot)
-			return dwu_take_realigned(at, offset);
-		if (unlikely(lowest < at->sp || lowest >= at->high))
-			return false;
-		cfa = at->fp + offset;
-	} else {
-		/* No shortcut reads below sp. */
-		cfa = at->sp + (bits & DWU_CFA_OFFSET);
-	}
-	/* Without records, the top word of a borrowed stack is the old stack pointer. */
-	if (unlikely(memo->follows_records ? cfa > at->high : cfa >= at->high))
-		return false;
 	at->pc = dwu_stack_word(cfa - sizeof(u64));
 	if (slot)
 		at->fp = dwu_stack_word(cfa - sizeof(u64) * (slot + 1));
 	at->sp = cfa;
+}
+
+/* No such shortcut reads below sp. A borrowed stack's top word is the old sp, and no caller. */
+static __always_inline bool dwu_take_from_sp(struct dwu_footing *at, u64 bits)
+{
+	u64 offset = bits & DWU_CFA_OFFSET;
+
+	/* Only an empty entry has no offset. */
+	if (unlikely(!offset || at->sp + offset >= at->high))
+		return false;
+	dwu_return_through(at, at->sp + offset, bits & DWU_FP_SLOT);
 	return true;
 }
 
-static __always_inline bool dwu_is_call_from(const struct dwu_memo *memo, u64 entry, u64 address)
+static __always_inline bool dwu_take_from_fp(struct dwu_footing *at, u64 offset, u64 slot, u64 top)
+{
+	u64 cfa = at->fp + offset, lowest = cfa - sizeof(u64) * (slot + 1);
+
+	if (unlikely(lowest < at->sp || lowest >= at->high || cfa > top))
+		return false;
+	dwu_return_through(at, cfa, slot);
+	return true;
+}
+
+/* Replay a DWU_KIND_CALL. Return false, changing nothing, if it would leave the stack. */
+static __always_inline bool dwu_take_call(const struct dwu_memo *memo, struct dwu_footing *at,
+					  u64 bits)
 {
 	if (memo->follows_records)
-		return entry == address << 16;
-	/* A CFA offset is never zero, which rules out an empty entry. */
-	return (s64)entry >> 16 == address && (u16)(entry - 8) < DWU_INTERRUPTED - 8;
+		return dwu_take_from_fp(at, DWU_RECORD_SIZE, 1, at->high);
+	if (!(bits & DWU_CFA_FROM_FP))
+		return dwu_take_from_sp(at, bits);
+	if (bits & DWU_FP_SLOT)
+		return dwu_take_from_fp(at, bits & DWU_CFA_OFFSET, bits & DWU_FP_SLOT, at->high - 1);
+	return dwu_take_realigned(at, bits & DWU_CFA_OFFSET);
+}
+
+/* The same if @entry is a plain call from @address. */
+static __always_inline bool dwu_take_entry(const struct dwu_memo *memo, struct dwu_footing *at,
+					   u64 entry, u64 address)
+{
+	if (memo->follows_records)
+		return entry == address << 16 && dwu_take_call(memo, at, 0);
+	if (unlikely((s64)entry >> 16 != address))
+		return false;
+	if (likely(!(entry & (DWU_KIND | DWU_INTERRUPTED | DWU_CFA_FROM_FP))))
+		return dwu_take_from_sp(at, entry);
+	return !(entry & (DWU_KIND | DWU_INTERRUPTED)) && dwu_take_call(memo, at, entry);
 }
 
 /*
@@ -152,8 +172,7 @@ static __always_inline unsigned long *dwu_take_calls(const struct dwu_memo *memo
 		u64 address = at.pc | memo->signature_bits;
 		u64 entry = READ_ONCE(memo->entries[dwu_memo_index(memo, address)]);
 
-		if (unlikely(!dwu_is_call_from(memo, entry, address) ||
-			     !dwu_take_call(memo, &at, entry)))
+		if (unlikely(!dwu_take_entry(memo, &at, entry, address)))
 			break;
 		*next++ = address;
 	}

@@ -72,10 +72,10 @@ static __always_inline bool dwu_walk_plain_cfa(const struct dwu_walk *walk,
 	const struct dwu_regs *regs = &walk->step.regs;
 	size_t base = rule->cfa.base;
 
-	if (!rule->plain_span || regs->interrupted || !((u64)regs->known >> base & 1))
+	if (!rule->plain_words || regs->interrupted || !((u64)regs->known >> base & 1))
 		return false;
 	*cfa = regs->value[base] + rule->cfa.offset;
-	return *cfa >= stack->low + rule->plain_span && *cfa <= stack->high &&
+	return *cfa >= stack->low + rule->plain_words * sizeof(u64) && *cfa <= stack->high &&
 	       !(*cfa % sizeof(u64));
 }
 
@@ -91,17 +91,12 @@ static __always_inline void dwu_walk_plain_step(struct dwu_step *step, const str
 	const struct dwu_place *place, *last = &rule->saved[rule->count - 1];
 	const struct dwu_abi *abi = step->abi;
 	struct dwu_regs *regs = &step->regs;
-	u64 known = (regs->known & abi->callee_saved) | BIT_ULL(abi->sp);
 	u64 *value = regs->value;
 
+	regs->known = (regs->known & abi->callee_saved) | BIT_ULL(abi->sp) | rule->plain_regs;
 	value[abi->sp] = cfa;
-	for (place = rule->saved; place < last; place++) {
-		size_t reg = place->reg;
-
-		known |= BIT_ULL(reg);
-		value[reg] = dwu_stack_word(cfa + place->offset);
-	}
-	regs->known = known & ~BIT_ULL(rule->return_reg);
+	for (place = rule->saved; place < last; place++)
+		value[place->reg] = dwu_stack_word(cfa + place->offset);
 	regs->pc = pc;
 	step->cfa = cfa;
 }

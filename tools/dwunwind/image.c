@@ -3,7 +3,6 @@
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
 
@@ -53,14 +52,13 @@ static Elf *begin_zstd(struct dwu_image *image)
 
 static int begin(struct dwu_image *image)
 {
-	struct stat status;
 	size_t size = 0;
 	u32 magic = 0;
 
 	image->fd = open(image->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	if (image->fd < 0 || fstat(image->fd, &status))
+	if (image->fd < 0 || fstat(image->fd, &image->status))
 		return dwu_fail(&image->error, -ENOENT, "it cannot be opened: %m");
-	if (!S_ISREG(status.st_mode))
+	if (!S_ISREG(image->status.st_mode))
 		return dwu_fail(&image->error, -EINVAL, "it is not a regular file");
 	if (pread(image->fd, &magic, sizeof(magic), 0) > 0 && magic == ZSTD_MAGICNUMBER)
 		image->handle = begin_zstd(image);
@@ -142,6 +140,16 @@ void dwu_image_close(struct dwu_image *image)
 	free(image->owned.at);
 	free(image->path);
 	*image = (struct dwu_image){};
+}
+
+int dwu_image_check_unchanged(struct dwu_image *image)
+{
+	struct stat now;
+
+	if (!fstat(image->fd, &now) && now.st_size == image->status.st_size &&
+	    !memcmp(&now.st_mtim, &image->status.st_mtim, sizeof(now.st_mtim)))
+		return 0;
+	return dwu_fail(&image->error, -ETXTBSY, "it changed while it was being read; try again");
 }
 
 bool dwu_image_has_dwarf(const struct dwu_image *image)

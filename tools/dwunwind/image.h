@@ -4,6 +4,7 @@
 #define DWU_TOOL_IMAGE_H
 
 #include <elfutils/libdw.h>
+#include <sys/stat.h>
 
 #include "elf/elf.h"
 #include "tools/dwunwind/util.h"
@@ -17,6 +18,7 @@ struct dwu_image {
 	Elf *handle;
 	/* private: */
 	int fd;
+	struct stat status;
 	struct dwu_file file;
 	const u8 *bytes;
 	DWU_DECLARE_ARRAY(void *, owned);
@@ -28,7 +30,15 @@ int dwu_image_open(struct dwu_image *image, const char *path);
 int dwu_image_load_dwarf(struct dwu_image *image);
 void dwu_image_close(struct dwu_image *image);
 
+/* Return 0, or a negative errno if the file has been written since it was opened. */
+int dwu_image_check_unchanged(struct dwu_image *image);
+
 bool dwu_image_has_dwarf(const struct dwu_image *image);
+
+static inline bool dwu_image_is_world_writable(const struct dwu_image *image)
+{
+	return image->status.st_mode & S_IWOTH;
+}
 
 /* Return the build ID in hex, for free(). */
 char *dwu_build_id_text(const struct dwu_build_id *id);

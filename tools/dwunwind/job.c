@@ -35,6 +35,8 @@ static int convert(struct dwu_job *job, struct dwu_hunt *hunt, const char *path)
 		map.shared = &shared.debug;
 	dwu_symbol_index_init(&symbols, &image->elf);
 	err = dwu_map_build(&map);
+	/* That would be the cause of any other failure, too. */
+	err = dwu_image_check_unchanged(image) ?: err;
 	if (!err) {
 		note_gaps(job, &map, &shared);
 		err = dwu_pack_write(path, &map, hunt->stripped.path ? &hunt->stripped : NULL);

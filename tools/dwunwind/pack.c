@@ -4,7 +4,8 @@
  * The headers come first, so that a pack that is cut short is still known as one.
  */
 
-#include <sys/stat.h>
+#include <dirent.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "elf/landmarks.h"
@@ -14,6 +15,9 @@
 #define SYMBOLS_PER_SECTION	4
 #define KEPT_FLAGS		(SHF_ALLOC | SHF_EXECINSTR | SHF_WRITE)
 #define SECTION_ALIGNMENT	8
+#define UNFINISHED		".unfinished-"
+/* In seconds. Nobody is still writing a file that is older. */
+#define LONGEST_WRITE		600
 
 /* Until the end, sh_offset is relative to @contents. */
 struct pack {
@@ -201,7 +205,7 @@ static void seal(struct pack *pack, const struct dwu_map *map, struct dwu_draft 
 /* No fsync: a pack torn by a power cut fails its checksum, and is made again. */
 static int replace_file(const char *path, const struct dwu_draft *file, struct dwu_error *error)
 {
-	char *temporary = dwu_format("%s.XXXXXX", path);
+	char *temporary = dwu_format("%s" UNFINISHED "XXXXXX", path);
 	int fd = mkstemp(temporary), err = 0;
 	FILE *stream = fd < 0 ? NULL : fdopen(fd, "w");
 	bool written = stream && !fchmod(fd, 0644) &&
@@ -247,10 +251,27 @@ bool dwu_pack_is_current(const char *path, const struct dwu_build_id *id)
 	struct dwu_image pack;
 	struct dwu_seal seal;
 	bool current = !dwu_image_open(&pack, path) && dwu_build_id_equal(&pack.id, id) &&
-		       !dwu_pack_verify(&pack.elf, &seal) && !(seal.flags & DWU_PACK_INCOMPLETE);
+		       !dwu_image_is_world_writable(&pack) && !dwu_pack_verify(&pack.elf, &seal) &&
+		       !(seal.flags & DWU_PACK_INCOMPLETE);
 
 	dwu_image_close(&pack);
 	return current;
+}
+
+void dwu_packs_remove_unfinished(const char *folder)
+{
+	DIR *listing = opendir(folder);
+	const struct dirent *entry;
+	struct stat status;
+
+	if (!listing)
+		return;
+	while ((entry = readdir(listing)))
+		if (strstr(entry->d_name, ".pack" UNFINISHED) &&
+		    !fstatat(dirfd(listing), entry->d_name, &status, 0) &&
+		    status.st_mtime < time(NULL) - LONGEST_WRITE)
+			unlinkat(dirfd(listing), entry->d_name, 0);
+	closedir(listing);
 }
 
 char *dwu_pack_path(const char *folder, const struct dwu_build_id *id)

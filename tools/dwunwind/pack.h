@@ -19,4 +19,7 @@ int dwu_pack_write(const char *path, const struct dwu_map *map, struct dwu_image
 /* Whether @path is an intact and complete pack for @id, of the version that we write. */
 bool dwu_pack_is_current(const char *path, const struct dwu_build_id *id);
 
+/* Remove what a run that was killed in mid-write has left in @folder. */
+void dwu_packs_remove_unfinished(const char *folder);
+
 #endif /* DWU_TOOL_PACK_H */

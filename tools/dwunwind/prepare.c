@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <getopt.h>
 #include <glob.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "tools/dwunwind/commands.h"
@@ -69,6 +70,17 @@ static void make_folder(const char *folder)
 	if (access(folder, W_OK | X_OK))
 		errx(EXIT_FAILURE, "cannot write to %s: %m; run as root, or give another --output",
 		     folder);
+}
+
+/* elfutils maps the files that it reads. */
+static void on_vanished_page(int number)
+{
+	static const char message[] =
+		"dwunwind: a debug file shrank or became unreadable while it was being read; try again\n";
+
+	while (write(STDERR_FILENO, message, strlen(message)) < 0 && errno == EINTR)
+		;
+	_exit(EXIT_FAILURE);
 }
 
 static void add_file(struct preparation *preparation, const char *path)
@@ -192,6 +204,8 @@ int dwu_prepare_main(int argc, char **argv)
 	preparation.output = preparation.output ?:
 			     dwu_format("%s" DWU_PACKS, preparation.system.root);
 	make_folder(preparation.output);
+	dwu_packs_remove_unfinished(preparation.output);
+	signal(SIGBUS, on_vanished_page);
 	dwu_system_init(&preparation.system);
 	dwu_system_list_modules(&preparation.system);
 	whole_system = optind == argc;

@@ -22,6 +22,8 @@ static void try_path(struct dwu_hunt *hunt, const char *path)
 		note_miss(hunt, path, image->error.text);
 	else if (hunt->id.size && !dwu_build_id_equal(&image->id, &hunt->id))
 		note_miss(hunt, path, "it is of another build");
+	else if (dwu_image_is_world_writable(image))
+		note_miss(hunt, path, "anyone can write to it; run chmod o-w on it");
 	else if (dwu_image_has_dwarf(image) || !hunt->name)
 		return;
 	else if (hunt->id.size && !hunt->stripped.path && dwu_image_open(&hunt->stripped, path))

@@ -226,12 +226,14 @@ int dwu_map_build(struct dwu_map *map)
 	if (!err) {
 		build.builder.no_file = dwu_string_record(&build.builder.records, "");
 		build.builder.loclists = find_loclists(map->image);
+		dwu_thunk_jumps_find(&build.builder.thunk_jumps, map->image);
 		dwu_parallel(build.batches.count, convert_batch, &build);
 		gather_spans(&build);
 		write_parts(&build);
 	}
 	dwu_records_free(&build.builder.records);
 	dwu_roots_free(&build.builder.roots);
+	free(build.builder.thunk_jumps.addresses.at);
 	free(build.batches.at);
 	free(build.spans.at);
 	return err;

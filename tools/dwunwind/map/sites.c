@@ -34,6 +34,13 @@ bool dwu_first_address(Dwarf_Die *function, u64 *address)
 	return true;
 }
 
+static bool starts_symbol(const struct dwu_map *map, u64 address)
+{
+	const struct dwu_symbol *symbol = dwu_symbol_before(map->symbols, address);
+
+	return symbol && symbol->elf->st_value == address;
+}
+
 static void read_target(struct dwu_unit *unit, Dwarf_Die *callee, struct dwu_call *call)
 {
 	const struct dwu_map *map = unit->builder->map;
@@ -43,8 +50,11 @@ static void read_target(struct dwu_unit *unit, Dwarf_Die *callee, struct dwu_cal
 
 	if (dwu_first_address(callee, &call->target)) {
 		call->target = dwu_entry_address(unit, call->target);
-		call->kind = DWU_TARGET_LOCAL;
-		return;
+		/* A weak function that is overridden keeps its code and its description. */
+		if (starts_symbol(map, call->target)) {
+			call->kind = DWU_TARGET_LOCAL;
+			return;
+		}
 	}
 	/* A static function's name may be another's too. */
 	name = dwarf_formstring(dwarf_attr_integrate(callee, DW_AT_linkage_name, &attribute)) ?:

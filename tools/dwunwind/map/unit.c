@@ -153,18 +153,33 @@ static bool read_body(struct dwu_unit *unit, Dwarf_Die *die, u32 instance, u32 n
 	return fits;
 }
 
-static bool lists_all_tail_calls(Dwarf_Die *die)
+static bool lists_all_tail_calls(struct dwu_unit *unit, Dwarf_Die *die)
 {
+	if (unit->clang_version && dwu_may_jump_to_thunk(&unit->builder->thunk_jumps, die))
+		return false;
 	return dwarf_hasattr(die, DW_AT_call_all_calls) ||
 	       dwarf_hasattr(die, DW_AT_call_all_tail_calls) ||
 	       dwarf_hasattr(die, DW_AT_GNU_all_call_sites) ||
 	       dwarf_hasattr(die, DW_AT_GNU_all_tail_call_sites);
 }
 
+static struct dwu_formula frame_base_of(struct dwu_unit *unit, Dwarf_Die *function)
+{
+	Dwarf_Attribute attribute;
+	struct dwu_formula base =
+		dwu_compile_value(unit, dwarf_attr(function, DW_AT_frame_base, &attribute));
+
+	/* Older ones go on counting from x86's stack pointer while they push arguments. */
+	if (unit->clang_version && unit->clang_version < 17 &&
+	    unit->builder->map->image->elf.abi == &dwu_abi_x86_64 &&
+	    base.base == DWU_FROM_REGISTER && base.key == dwu_abi_x86_64.sp)
+		return (struct dwu_formula){};
+	return base;
+}
+
 static void convert_function(struct dwu_unit *unit, Dwarf_Die *die)
 {
 	Dwarf_Addr base, low, high;
-	Dwarf_Attribute attribute;
 	struct dwu_record *calls;
 	ptrdiff_t next = 0;
 	u64 first, entry;
@@ -173,12 +188,12 @@ static void convert_function(struct dwu_unit *unit, Dwarf_Die *die)
 	    !dwu_first_address(die, &first) || first < unit->builder->base)
 		return;
 	begin_function(unit, dwu_prototype_of(unit, die));
-	unit->frame_base = dwu_compile_value(unit, dwarf_attr(die, DW_AT_frame_base, &attribute));
+	unit->frame_base = frame_base_of(unit, die);
 	if (!read_body(unit, die, 0, 0))
 		return note_gap(unit, dwarf_diename(die), "has inline functions nested too deeply");
 
 	entry = dwu_entry_address(unit, first);
-	calls = dwu_calls_record(unit, entry, lists_all_tail_calls(die));
+	calls = dwu_calls_record(unit, entry, lists_all_tail_calls(unit, die));
 	while ((next = dwarf_ranges(die, next, &base, &low, &high)) > 0)
 		dwu_add_span(unit, (struct dwu_extent){ low == first ? entry : low, high }, low,
 			     calls);
@@ -261,6 +276,17 @@ static void find_lists(struct dwu_unit *unit, Dwarf_Die *die, u16 version)
 		unit->list_base = 0;
 }
 
+/* Return 0 for another compiler. */
+static int clang_version_of(Dwarf_Die *die)
+{
+	static const char before[] = "clang version ";
+	Dwarf_Attribute attribute;
+	const char *name = strstr(dwarf_formstring(dwarf_attr(die, DW_AT_producer, &attribute)) ?: "",
+				  before);
+
+	return name ? atoi(name + strlen(before)) : 0;
+}
+
 void dwu_convert_unit(struct dwu_unit *unit, Dwarf_Die *die)
 {
 	bool is_assembly = dwarf_srclang(die) == DW_LANG_Mips_Assembler;
@@ -282,8 +308,10 @@ void dwu_convert_unit(struct dwu_unit *unit, Dwarf_Die *die)
 		fold_lines(unit);
 	find_lists(unit, die, version);
 
-	if (unit->die.addr && !is_assembly)
+	if (unit->die.addr && !is_assembly) {
+		unit->clang_version = clang_version_of(&unit->die);
 		convert_functions(unit, &unit->die, 0);
+	}
 	while ((next = dwarf_ranges(die, next, &base, &low, &high)) > 0) {
 		if (is_assembly)
 			convert_by_symbols(unit, (struct dwu_extent){ low, high }, true);

@@ -6,6 +6,7 @@
 #include <dwarf.h>
 
 #include "tools/dwunwind/map/build.h"
+#include "tools/dwunwind/map/thunks.h"
 
 /* The folders that paths are given relative to. Each ends in a slash, or is NULL. */
 struct dwu_roots {
@@ -21,6 +22,7 @@ struct dwu_builder {
 	struct dwu_roots roots;
 	struct dwu_record *no_file;
 	struct dwu_cursor loclists;
+	struct dwu_thunk_jumps thunk_jumps;
 	u64 base;
 };
 
@@ -144,6 +146,7 @@ struct dwu_unit {
 	char *gap;
 	/* Of the current unit. */
 	Dwarf_Die die;
+	int clang_version;
 	struct dwu_cursor lists;
 	Dwarf_Addr list_base;
 	Dwarf_Files *file_table;

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Makes CFI that is well-formed and wrong."""
+"""Makes CFI and packs that are well-formed and wrong."""
 
 import random
 import re
 import struct
 from pathlib import Path
 
+from . import packs
 from .host import run
 
 DEF_CFA, DEF_CFA_REGISTER, DEF_CFA_OFFSET, UNDEFINED = 0x0c, 0x0d, 0x0e, 0x07
@@ -15,12 +16,29 @@ LEB_OPERANDS = {0x00: 0, 0x05: 2, 0x06: 1, 0x07: 1, 0x08: 1, 0x09: 2, 0x0a: 0, 0
                 DEF_CFA: 2, DEF_CFA_REGISTER: 1, DEF_CFA_OFFSET: 1, 0x2d: 0}
 BYTE_OPERANDS = {0x02: 1, 0x03: 2, 0x04: 4}
 FDE_HEADER_SIZE = 24
+SECTION_HEADERS_FIELD, SECTION_HEADER_SIZE, SIZE_FIELD = 0x28, 64, 32
 
 
 def section_offsets(file: Path, name: str) -> range:
     match = re.search(rf"\] {re.escape(name)} +\w+ +\w+ (\w+) (\w+)", run("readelf", "-SW", file))
     assert match, f"{file} has no {name}"
     return range(int(match[1], 16), int(match[1], 16) + int(match[2], 16))
+
+
+def with_size(file: Path, section: str, size: int) -> bytes:
+    data = bytearray(file.read_bytes())
+    [number] = re.findall(rf"(\d+)\] {re.escape(section)} ", run("readelf", "-SW", file))
+    [headers] = struct.unpack_from("<Q", data, SECTION_HEADERS_FIELD)
+    struct.pack_into("<Q", data, headers + SECTION_HEADER_SIZE * int(number) + SIZE_FIELD, size)
+    return bytes(data)
+
+
+def with_less_cfi(file: Path, wanted: int) -> bytes:
+    """@file, with its .debug_frame ending at the first entry from @wanted bytes on."""
+    data, start, size = file.read_bytes(), section_offsets(file, ".debug_frame").start, 0
+    while size < wanted:
+        size += 4 + struct.unpack_from("<I", data, start + size)[0]
+    return with_size(file, ".debug_frame", size)
 
 
 def _change(data: bytearray, at: int, chance: random.Random) -> None:
@@ -64,3 +82,11 @@ def with_wrong_cfi(file: Path, seed: int, share: float) -> bytes:
             at = _next_instruction(data, at, end)
         entry = end
     return bytes(data)
+
+
+def wrong_pack(pack: Path, seed: int, share: float) -> bytes:
+    """The same, and every line, argument and call site is that of other code."""
+    data, base = bytearray(with_wrong_cfi(pack, seed, share)), section_offsets(pack, ".dwu.index")[0]
+    shift = 4 * random.Random(seed).randrange(1, 100)
+    struct.pack_into("<Q", data, base, struct.unpack_from("<Q", data, base)[0] - shift)
+    return packs.resealed(bytes(data))

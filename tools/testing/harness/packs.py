@@ -2,6 +2,8 @@
 """Makes packs with the command, and asks the module's reader about them on the host."""
 
 import re
+import struct
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterable
@@ -36,6 +38,10 @@ def code_sections(pack: Path) -> dict[str, range]:
 def contents(pack: Path, section: str) -> bytes:
     offset, size = re.findall(rf" {section} +\w+ +\w+ (\w+) (\w+)", run("readelf", "-SW", pack))[0]
     return pack.read_bytes()[int(offset, 16):][:int(size, 16)]
+
+
+def resealed(pack: bytes) -> bytes:
+    return pack[:-4] + struct.pack("<I", zlib.crc32(pack[:-4]))
 
 
 def pack_of(file: Path) -> Path:

@@ -2,21 +2,19 @@
 """The `at` lines of a running kernel, for call chains that are known by construction."""
 
 import re
-import struct
-import zlib
 from pathlib import Path
 
 import pytest
 
-from harness import build, kernels, packs, pool, traces
+from harness import build, entries, kernels, packs, pool, traces
 from harness.guest import Machine
 from harness.host import TESTING, locked, run
+from harness.objects import RESCAN
 from harness.programs import program
 
 ONE = ("x86_64-6.12",)
 SOME = ("x86_64-6.12", "arm64-6.12", "x86_64-7.3", "arm64-7.3-clang")
 DETAIL = "/sys/module/dwunwind/parameters/detail"
-RESCAN = "echo rescan >/proc/dwunwind/control"
 # Only packs are left to read.
 LOAD = """umount /kernel || true; rm -rf /usr/lib/debug
           insmod /tmp/dwunwind.ko user=0 debug_path=/tmp; insmod /tmp/known_args.ko"""
@@ -95,6 +93,16 @@ def test_types_and_hashing(packed):
     assert not re.search(r"=(0xff\w{14}|184\d{17}|-\d{9})", str(dump)), dump
 
 
+@pytest.mark.kernels("x86_64-6.12", "arm64-6.12")
+def test_a_sleeping_thread_has_detail_in_proc(packed):
+    [entry] = entries.parse(packed.run("""
+        sleep 999 & until grep -q nanosleep /proc/$!/stack; do sleep 0.05; done
+        cd /proc/dwunwind; echo $! >backtrace; cat backtrace""").output)
+    assert all(re.match(r"at [\w./-]+:\d+ \w+\(", frame.detail[-1])
+               for frame in entry.kernel.frames), entry
+    assert re.search(r"at kernel/time/hrtimer.c:\d+ do_nanosleep\(t=0xff\w{14}, mode=", entry.text)
+
+
 @pytest.mark.kernels(*ONE)
 def test_outer_frames_lose_their_detail_first(packed):
     trace = trace_of(packed, "deep")
@@ -137,8 +145,14 @@ def test_kept_crash_is_formatted_under_the_restrictions_of_the_moment(packed):
     assert "typed(" in locked_down and "pointer=" not in locked_down
 
 
-def resealed(pack):
-    return pack[:-4] + struct.pack("<I", zlib.crc32(pack[:-4]))
+@pytest.mark.kernels(*ONE)
+def test_descriptor_that_is_handed_to_another_user_hides_addresses(packed):
+    trace_of(packed, "types")
+    for_root, for_other = (packed.run(f"""sysctl kernel.kptr_restrict=1; mkdir -p /etc
+        echo user:x:1000:1000::/:/bin/sh >/etc/passwd; {cat} </proc/dwunwind/crashes""").output
+                           for cat in ("cat", "su user -c cat"))
+    assert "pointer=0xff" in for_root
+    assert "pointer=" in for_other and not re.search(r"ffff\w{12}", for_other), for_other
 
 
 @pytest.mark.kernels(*ONE)
@@ -149,7 +163,7 @@ def test_a_bad_pack_is_refused_and_the_cfi_comes_from_the_module(packed):
     garbled = pack[:spans] + b"\x7f" * 8 + pack[spans + 8:]
     packed.put(build.helper(packed.kernel, "known_args"), "/tmp/known_args.ko")
     for bad, reason in ((garbled, "its checksum is wrong"),
-                        (resealed(garbled), "bad record in .dwu.spans"),
+                        (packs.resealed(garbled), "bad record in .dwu.spans"),
                         (pack[:-12] + b"\x63" + pack[-11:], "format version 99"),
                         (pack[:-9], "cut short")):
         packed.put(bad, f"/tmp/{path.name}")

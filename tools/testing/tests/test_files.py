@@ -7,32 +7,15 @@ import pytest
 
 from harness import build, lies, traces, victim
 from harness.host import run
+from harness.objects import NO_INSTALLED_FILES, RESCAN, assert_exact_crash, objects
+from harness.packs import build_id
 
 pytestmark = pytest.mark.kernels("x86_64-6.12", "arm64-6.1", "x86_64-7.3")
-
-RESCAN = "echo rescan >/proc/dwunwind/control\n"
-NO_INSTALLED_FILES = "rm /usr/lib/debug /lib/modules\n"
-
-
-def objects(guest):
-    lines = guest.run("cat /proc/dwunwind/objects").output.splitlines()
-    return dict(line.split(" ", 1) for line in lines)
 
 
 def path_of(guest, name):
     return re.fullmatch(r"state=ready rows=\d+ table_bytes=\d+ source_bytes=\d+ build_id=\w{40} "
                         r"path=(.*)", objects(guest)[name])[1]
-
-
-def build_id(file):
-    return re.search(r"Build ID: (\w+)", run("readelf", "-n", file))[1]
-
-
-def assert_exact_crash(guest, by_cfi=True):
-    log = guest.run(victim.command("task", "leaf")).log
-    trace = victim.sole_trace(log)
-    assert trace.names == ["leaf", "act_leaf"] + victim.callers(log)
-    assert (f"({len(trace.frames) - 1} cfi, " in trace.outcome) == by_cfi, log
 
 
 def test_installed_files_and_our_own(guest):

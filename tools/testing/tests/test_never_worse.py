@@ -7,7 +7,8 @@ import re
 
 import pytest
 
-from harness import build, lies, prover, traces, victim
+from harness import build, lies, packs, prover, traces, victim
+from harness.objects import RESCAN, assert_exact_crash
 
 pytestmark = pytest.mark.kernels("x86_64-7.3", "arm64-7.3")
 
@@ -21,33 +22,40 @@ LEAVES = ("act_warn", "leaf", "0x0", "spin_leaf")
 SECOND_FAULT = re.compile(r"KASAN: (?!null-ptr)|UBSAN|recursive fault|circular|\[dwunwind\]")
 
 
+def crash(guest, context, action, innermost):
+    """Check that the true chain is in the log, and return our trace."""
+    log = guest.run(victim.command(context, action)).log
+    assert not SECOND_FAULT.search(log), log
+    [ours], truth = traces.ours(log), innermost + victim.callers(log)
+    # Frame pointers cannot vouch for a leaf's caller, so there a lie can go unnoticed.
+    vouched = [name for before, name in zip([""] + truth, truth)
+               if guest.kernel.arch.name == "x86_64" or before not in LEAVES]
+    shown = ours.names if ours.complete else [frame.name for frame in traces.stock(log)[0].frames]
+    assert traces.is_subsequence(vouched[1:], shown), log
+    assert traces.is_subsequence(ours.names, truth), log
+    return ours
+
+
 def test_lying_tables(bare_guest, tmp_path):
     guest, kernel, outcomes = bare_guest, bare_guest.kernel, collections.Counter()
-    files = {"vmlinux": kernel.vmlinux, "victim.ko": build.helper(kernel, "victim")}
-    for name, file in files.items():
-        build.only_cfi(kernel, file, tmp_path / name)
-    guest.run("rm /usr/lib/debug; insmod /tmp/victim.ko\n"
-              "insmod /tmp/dwunwind.ko debug_path=/tmp/lies user=0\n")
+    originals = [kernel.vmlinux, build.helper(kernel, "victim")]
+    debug_files = [build.only_cfi(kernel, file, tmp_path / name)
+                   for file, name in zip(originals, ("vmlinux", "victim.ko"))]
+    guest.run("insmod /tmp/dwunwind.ko debug_path=/tmp/lies user=0; insmod /tmp/victim.ko")
+    honest = [crash(guest, *how).outcome for how in CRASHES_IN_A_ROUND]
     for seed in range(-(-CRASHES // len(CRASHES_IN_A_ROUND))):
-        for name in files:
-            lie = lies.with_wrong_cfi(tmp_path / name, seed, (0.1, 0.03)[seed % 2])
-            assert lie != (tmp_path / name).read_bytes()
-            guest.put(lie, f"/tmp/lies/{name}")
-        listed = guest.run("echo rescan >/proc/dwunwind/control; cat /proc/dwunwind/objects").output
-        assert listed.count("path=/tmp/lies/") == 2
-        for context, action, innermost in CRASHES_IN_A_ROUND:
-            log = guest.run(victim.command(context, action)).log
-            assert not SECOND_FAULT.search(log), log
-            [ours], truth = traces.ours(log), innermost + victim.callers(log)
-            # Frame pointers cannot vouch for a leaf's caller, so there a lie can go unnoticed.
-            vouched = [name for before, name in zip([""] + truth, truth)
-                       if kernel.arch.name == "x86_64" or before not in LEAVES]
-            shown = ours.names if ours.complete else [
-                frame.name for frame in traces.stock(log)[0].frames]
-            assert traces.is_subsequence(vouched[1:], shown), log
-            assert traces.is_subsequence(ours.names, truth), log
-            outcomes[re.sub(r"[\d(].*frames|,.*", "", ours.outcome)] += 1
+        in_packs, share = seed % 3 == 1, (0.4, 0.2, 0.1, 0.03)[seed % 4]
+        guest.run("rm -rf /tmp/lies")
+        for file in map(packs.pack_of, originals) if in_packs else debug_files:
+            lie = (lies.wrong_pack if in_packs else lies.with_wrong_cfi)(file, seed, share)
+            guest.put(lie, f"/tmp/lies/{file.name}")
+        assert guest.run(RESCAN + "cat /proc/dwunwind/objects").output.count("path=/tmp/lies/") == 2
+        for how, unmisled in zip(CRASHES_IN_A_ROUND, honest):
+            ours = crash(guest, *how)
+            outcomes["unaffected" if ours.outcome == unmisled else
+                     "complete by other means" if ours.complete else "beside the kernel's"] += 1
     print(f"{kernel.name}: {dict(outcomes)}")
+    assert outcomes["unaffected"] < outcomes.total()
 
 
 def test_trashed_stacks(guest):
@@ -60,6 +68,7 @@ def test_trashed_stacks(guest):
         stock = [trace for trace in traces.stock(log) if "unwind" not in "".join(trace.names[:1])]
         assert len(ours) == 8 and len(stock) >= sum(not trace.complete for trace in ours), log
         count += sum(not trace.complete for trace in ours)
+    print(f"{guest.kernel.name}: {count} beside the kernel's")
     assert count
 
 
@@ -72,10 +81,14 @@ def test_wild_registers(guest):
 @pytest.mark.parametrize("action", ["warn", "leaf"])
 def test_fault_or_warning_in_our_own_crash_path(guest, action):
     guest.run(victim.command("kprobe", action, "dwu_trace_take"))
-    # A task that dies in a kprobe handler leaves the kernel unwell, so only this report is read.
     guest.start(victim.command("task", "warn"))
     log = guest.read_until(re.compile(b"end trace"), 180).string.decode()
     # The kernel's trace of the second event holds the first one's chain as well.
     assert "dwunwind: " not in log
     names = re.findall(r"(\w+)\+0x", log[log.index("on_kprobe", log.index("Call ")):])
     assert traces.is_subsequence(["dwu_trace_take", "on_dump", "chain_a", "victim_write"], names)
+    # A task that dies in a kprobe handler leaves the kernel unwell.
+    if action == "warn":
+        guest.wait()
+        assert "walks_declined: 1\n" in guest.run("cat /proc/dwunwind/status").output
+        assert_exact_crash(guest)

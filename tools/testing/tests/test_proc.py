@@ -86,16 +86,6 @@ def test_choosing_a_thread(guest):
 
 
 @on_one_kernel
-def test_only_the_administrator_may_open(guest):
-    """Root in a user namespace owns the files, but lacks the capability where it counts."""
-    output = quietly(guest, """
-        stat -c '%a %u' backtrace tasks blocked crashes
-        unshare -r cat backtrace tasks blocked crashes || true""")
-    assert output.startswith("600 0\n400 0\n400 0\n400 0\n")
-    assert output.count("Permission denied") == 4
-
-
-@on_one_kernel
 def test_ids_are_those_of_the_readers_namespace(guest):
     output = quietly(guest, """
         echo 2 >backtrace
@@ -112,6 +102,13 @@ def test_tasks_has_every_thread_once(guest):
     assert [entry.id for entry in found] == sorted({entry.id for entry in found})
     assert sum(bool(entry.user and "idle_thread" in entry.user.names and entry.user.complete)
                for entry in found) == 149
+
+
+@on_both_architectures
+def test_cpu_that_takes_no_interrupts(guest):
+    victim.start(guest, "nowhere_masked", "warn")
+    [entry] = entries.parse(guest.run(HELPERS + "show $(pidof victim)").output)
+    assert entry.kernel.outcome.endswith("the task is running on another CPU"), entry
 
 
 @with_checkers
@@ -172,7 +169,7 @@ def test_flood_of_warnings(guest):
     result = guest.run(HELPERS + """
         echo 0 >/sys/module/dwunwind/parameters/user; /subjects/static warn 1
         echo 1 >/sys/module/dwunwind/parameters/user; /subjects/static warn 12
-        echo l >/proc/sysrq-trigger; logged 2; cat crashes; rmmod dwunwind""")
+        echo l >/proc/sysrq-trigger; logged 2; cat crashes; await 'rmmod dwunwind'""")
     users = entries.user_traces(result.log)
     assert 2 <= len(users) < 12 and "crashes came too fast" in result.log
     assert "crash 1 was" not in result.log

@@ -20,9 +20,11 @@
 
 #define MAX_SUBJECT_SIZE	1024
 #define MARK(number)		(0x5afe000000000000UL + (number))
+/* Elsewhere a register may be lost, but never wrong. */
+#define HAS_EXACT_CFI		!(IS_ENABLED(CONFIG_ARM64) && IS_ENABLED(CONFIG_CC_IS_CLANG))
 
 static struct snapshot *snapshot;
-static unsigned long callers[MAX_ENTRIES], start, size;
+static unsigned long callers[MAX_ENTRIES], callers_sp, start, size;
 static unsigned int nr_callers, stops, wrong;
 static DECLARE_BITMAP(visited, MAX_SUBJECT_SIZE);
 static struct task_struct *stepping;
@@ -33,12 +35,14 @@ static struct task_struct *stepping;
 #define SECOND	"r12"
 #define THIRD	"r14"
 static const unsigned int marked[] = { 3, 12, 14 };
+#define SP	DWU_X86_RSP
 #define START_STEPPING "pushf; orq $0x100, (%%rsp); popf"
 #else
 #define FIRST	"x19"
 #define SECOND	"x20"
 #define THIRD	"x22"
 static const unsigned int marked[] = { 19, 20, 22 };
+#define SP	DWU_ARM64_SP
 #define START_STEPPING ""
 #endif
 
@@ -48,6 +52,7 @@ static FRAME void call_subject(long (*function)(long path), long path)
 	register unsigned long second asm(SECOND) = MARK(1);
 	register unsigned long third asm(THIRD) = MARK(2);
 
+	callers_sp = current_stack_pointer;
 	asm volatile(START_STEPPING : "+r" (first), "+r" (second), "+r" (third) : : "memory", "cc");
 	function(path);
 	asm volatile("" : : "r" (first), "r" (second), "r" (third));
@@ -78,9 +83,11 @@ static const char *check(unsigned long pc)
 		if (trace->frames[caller + i].pc != callers[i])
 			return "a caller is wrong";
 	regs = &trace->states[caller].regs;
+	if (dwu_reg_known(regs, SP) && regs->value[SP] != callers_sp)
+		return "the caller's stack pointer is wrong";
 	for (i = 0; i < ARRAY_SIZE(marked); i++)
 		if (dwu_reg_known(regs, marked[i]) ? regs->value[marked[i]] != MARK(i) :
-						     pc - start < size)
+						     HAS_EXACT_CFI && pc - start < size)
 			return "a register of the caller is wrong or lost";
 	return NULL;
 }
