@@ -20,6 +20,9 @@
  */
 #define HEADROOM (IS_ENABLED(CONFIG_KASAN) || IS_ENABLED(CONFIG_KMSAN) ? 5120 : 2304)
 
+/* sysrq-t prints every task. Detail beyond this would push the first ones out of the log. */
+#define OTHER_TASKS_BUDGET SZ_32K
+
 struct scratch {
 	struct dwu_walker walker;
 	struct dwu_trace trace;
@@ -34,8 +37,8 @@ static unsigned long scratches_taken;
 static DEFINE_PER_CPU(int, depth);
 static atomic_long_t declined;
 
-/* Of the latest trace in the log. A race between CPUs only misjudges a budget. */
-static size_t last_bytes;
+/* Of the latest trace in the log, and of its burst. A race between CPUs only misjudges a budget. */
+static size_t last_bytes, other_tasks_bytes;
 static unsigned long last_jiffies;
 
 int dwu_dump_init(void)
@@ -72,6 +75,24 @@ static bool has_headroom(struct dwu_stack *stacks)
 	return false;
 }
 
+/* However little this is, a trace that replaces the kernel's keeps all its frames. */
+static size_t budget_for(const struct dwu_origin *origin, bool replaces)
+{
+	/* When both are printed they share the room. */
+	size_t budget = replaces ? DWU_LOG_BUDGET : DWU_LOG_BUDGET * 2 / 3;
+
+	if (!time_before(jiffies, last_jiffies + 10 * HZ)) {
+		last_bytes = 0;
+		other_tasks_bytes = 0;
+	}
+	if (origin->task != current && other_tasks_bytes > OTHER_TASKS_BUDGET)
+		return 1;
+	/* So does the trace of a panic with that of the warning which has just caused it. */
+	if (oops_in_progress && !origin->regs)
+		return budget - min(last_bytes, budget - 1);
+	return budget;
+}
+
 static bool walk_and_print(struct scratch *scratch, const struct dwu_origin *origin,
 			   const char *level, bool may_replace)
 {
@@ -84,16 +105,14 @@ static bool walk_and_print(struct scratch *scratch, const struct dwu_origin *ori
 	report->trace = &scratch->trace;
 	report->level = level;
 	report->second_copy = !replaces;
-	/* When both are printed they share the room. */
-	report->budget = replaces ? DWU_LOG_BUDGET : DWU_LOG_BUDGET * 2 / 3;
-	/* So does the trace of a panic with that of the warning which has just caused it. */
-	if (oops_in_progress && !origin->regs && time_before(jiffies, last_jiffies + 10 * HZ))
-		report->budget -= min(last_bytes, report->budget - 1);
+	report->budget = budget_for(origin, replaces);
 	report->registers = true;
 	/* The kernel has just printed these registers raw. */
 	report->raw_values = origin->regs;
 	dwu_report_print(report);
 	last_bytes = report->used;
+	if (origin->task != current && replaces)
+		other_tasks_bytes += report->used;
 	last_jiffies = jiffies;
 	return replaces;
 }

@@ -128,9 +128,10 @@ static void print_source(struct dwu_report *report, unsigned int index)
 }
 
 /* Lockdown is asked once for a trace, since it logs each refusal. */
-void dwu_detail_begin(struct dwu_detail_scratch *scratch, const struct dwu_trace *trace)
+void dwu_detail_begin(struct dwu_detail_scratch *scratch, const struct dwu_trace *trace,
+		      struct dwu_names *names)
 {
-	dwu_trace_view_init(&scratch->view, trace);
+	dwu_trace_view_init(&scratch->view, trace, names);
 	scratch->with_args = dwu_param_detail() == DWU_DETAIL_ARGS &&
 			     !security_locked_down(LOCKDOWN_KCORE);
 }

@@ -20,6 +20,7 @@ struct dwu_detail_scratch {
 	char line[DWU_LINE_SIZE];
 };
 
-void dwu_detail_begin(struct dwu_detail_scratch *scratch, const struct dwu_trace *trace);
+void dwu_detail_begin(struct dwu_detail_scratch *scratch, const struct dwu_trace *trace,
+		      struct dwu_names *names);
 
 #endif /* DWU_DETAIL_H */

@@ -30,6 +30,13 @@ struct dwu_name *dwu_names_find(struct dwu_names *names, const struct dwu_frame 
 	return names ? xa_load(&names->by_frame, key_of(frame)) : NULL;
 }
 
+bool dwu_names_is_unloaded(struct dwu_names *names, const struct dwu_frame *frame)
+{
+	const struct dwu_name *name = dwu_names_find(names, frame);
+
+	return name && name->unloaded;
+}
+
 struct dwu_name *dwu_names_learn(struct dwu_names *names, const struct dwu_frame *frame)
 {
 	struct dwu_name *name = dwu_names_find(names, frame);

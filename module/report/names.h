@@ -26,5 +26,6 @@ struct dwu_name *dwu_names_learn(struct dwu_names *names, const struct dwu_frame
 
 /* Return NULL if @frame was not learnt, or @names is NULL. */
 struct dwu_name *dwu_names_find(struct dwu_names *names, const struct dwu_frame *frame);
+bool dwu_names_is_unloaded(struct dwu_names *names, const struct dwu_frame *frame);
 
 #endif /* DWU_NAMES_H */

@@ -189,7 +189,7 @@ static noinline void print_outcome(struct dwu_report *report)
 
 void dwu_report_print(struct dwu_report *report)
 {
-	dwu_detail_begin(&report->detail, report->trace);
+	dwu_detail_begin(&report->detail, report->trace, report->names);
 	report->detail_cut = false;
 	report->used = 0;
 	/* With a budget, the frames alone are measured first; detail has what room they leave. */

@@ -6,7 +6,6 @@
 #include "report/detail.h"
 #include "trace/trace.h"
 
-struct dwu_names;
 struct seq_file;
 
 /* pstore keeps the last 10,240 bytes of the log, and the rest of an Oops needs 4 KB of them. */

@@ -16,7 +16,8 @@ static const struct dwu_regs *frame_regs(const struct dwu_stack_view *stack, u32
 	struct dwu_trace_view *view = view_of(stack);
 	const struct dwu_trace *trace = view->trace;
 
-	if (index >= trace->nr_frames || trace->frames[index].guess)
+	if (index >= trace->nr_frames || trace->frames[index].guess ||
+	    dwu_names_is_unloaded(view->names, &trace->frames[index]))
 		return NULL;
 	if (index < DWU_MAX_STATES)
 		return &trace->states[index].regs;
@@ -66,11 +67,13 @@ static bool read_stack(const struct dwu_memory *memory, u64 address, u64 *value)
 	return word;
 }
 
-void dwu_trace_view_init(struct dwu_trace_view *view, const struct dwu_trace *trace)
+void dwu_trace_view_init(struct dwu_trace_view *view, const struct dwu_trace *trace,
+			 struct dwu_names *names)
 {
 	struct dwu_code kernel;
 
 	view->trace = trace;
+	view->names = names;
 	view->bare.known = 0;
 	view->memory.read = read_stack;
 	view->stack = (struct dwu_stack_view){

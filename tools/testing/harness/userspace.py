@@ -140,8 +140,11 @@ def subjects(arch: Arch) -> Path:
     return folder / "files"
 
 
-def loaded(kernel: Kernel, cpus: int = 2, qemu_options: tuple[str, ...] = ()) -> Guest:
+def disks(arch: Arch, root: Path) -> tuple[Path, ...]:
+    """For MOUNT. @root is from debian_root()."""
+    return root.with_name("ext2"), subjects(arch).with_name("ext2")
+
+
+def loaded(kernel: Kernel) -> Guest:
     """A guest with both, and with dwunwind and victim loaded."""
-    disks = debian_root(kernel.arch).with_name("ext2"), subjects(kernel.arch).with_name("ext2")
-    return pool.with_files(Machine(kernel, cpus=cpus, disks=disks, qemu_options=qemu_options),
-                           MOUNT)
+    return pool.with_files(Machine(kernel, disks=disks(kernel.arch, debian_root(kernel.arch))), MOUNT)

@@ -40,7 +40,7 @@ def sources(trace):
             if source["file"].endswith(SOURCE.name)]
 
 
-@pytest.mark.parametrize("compiler", [["x86_64-linux-gnu-g++"],
+@pytest.mark.parametrize("compiler", [["x86_64-linux-gnu-g++", "-flto"],
                                       ["clang++-19", "-flto", "-fuse-ld=lld"]],
                          ids=["gcc", "clang"])
 def test_user_frames_get_lines_and_threads_are_grouped(guest, compiler, tmp_path):

@@ -47,10 +47,10 @@ def detail_of(trace):
 
 def at(function, arguments="", mark=""):
     """The line for @function, standing on the source line that has its name in a comment."""
-    for file in ("arguments.c", "arguments_other.c"):
-        for number, line in enumerate((TESTING / "modules" / file).read_text().splitlines(), 1):
+    for file in (TESTING / "modules").rglob("*.c"):
+        for number, line in enumerate(file.read_text().splitlines(), 1):
             if f"/* {function} */" in line:
-                return f"at {file}:{number} {function}({arguments}){mark}"
+                return f"at {file.name}:{number} {function}({arguments}){mark}"
 
 
 @pytest.mark.kernels(*SOME)
@@ -103,11 +103,38 @@ def test_a_sleeping_thread_has_detail_in_proc(packed):
     assert re.search(r"at kernel/time/hrtimer.c:\d+ do_nanosleep\(t=0xff\w{14}, mode=", entry.text)
 
 
+@pytest.mark.kernels("arm64-6.12")
+def test_two_compilers_and_link_time_optimisation(packed):
+    module = build.modules(packed.kernel, "tools/testing/modules/mixed") / "mixed.ko"
+    packed.put_all([module, packs.pack_of(module)])
+    result = packed.run(f"""echo lines >{DETAIL}; insmod /tmp/mixed.ko
+        echo >/sys/module/mixed/parameters/run &
+        until grep -q by_gcc /proc/$!/stack; do sleep 0.05; done
+        cd /proc/dwunwind; echo $! >backtrace; cat backtrace; kill $!; wait $! || true""")
+    [asleep], [oops] = entries.parse(result.output), traces.ours(result.log)
+    assert [frame.detail for frame in asleep.kernel.frames if frame.module] == [
+        [at("rest_by_gcc")], [at("outer_by_clang")], [at("run_by_gcc")]], asleep
+    assert detail_of(oops)[:3] == [at("inner_by_clang", mark=" [inline]"), at("outer_by_clang"),
+                                   at("run_by_gcc")], oops
+    assert all(frame.detail for frame in asleep.kernel.frames + oops.frames)
+
+
 @pytest.mark.kernels(*ONE)
 def test_outer_frames_lose_their_detail_first(packed):
     trace = trace_of(packed, "deep")
     assert len(str(trace)) <= 6144 and trace.complete
     assert "recurses(depth=0, a_parameter_with_a_long_name=20)" in trace.frames[1].detail[0]
+
+
+@pytest.mark.kernels(*ONE)
+def test_sysrq_t_keeps_every_frame_but_only_so_much_detail(packed):
+    found = [trace for trace in traces.ours(packed.run("""
+        for i in $(seq 40); do sleep 999 & done; sleep 1; echo t >/proc/sysrq-trigger""").log)
+             if trace.complete]
+    assert sum("do_nanosleep" in trace.names for trace in found) == 40
+    assert detail_of(found[0]) and not detail_of(found[-2])
+    assert sum(len(line) for trace in found for line in detail_of(trace)) < 32768
+    assert detail_of(trace_of(packed, "values"))
 
 
 def source_bytes(guest):

@@ -104,7 +104,8 @@ def test_tasks_has_every_thread_once(guest):
                for entry in found) == 149
 
 
-@on_both_architectures
+# x86 would soon wait for that CPU to flush its TLB.
+@pytest.mark.kernels("arm64-6.12")
 def test_cpu_that_takes_no_interrupts(guest):
     victim.start(guest, "nowhere_masked", "warn")
     [entry] = entries.parse(guest.run(HELPERS + "show $(pidof victim)").output)

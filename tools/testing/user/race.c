@@ -64,13 +64,23 @@ static void by_backtrace(void)
 	close(file);
 }
 
+static void by_tool(const char *tool)
+{
+	char command[160];
+
+	sprintf(command, "exec /debian/usr/bin/%s -p %.16s >/dev/null 2>&1", tool, process);
+	if (system(command))
+		errx(1, "%s failed", tool);
+}
+
 static void by_eu_stack(void)
 {
-	char command[96];
+	by_tool("eu-stack -n 0");
+}
 
-	sprintf(command, "exec /debian/usr/bin/eu-stack -p %.16s >/dev/null", process);
-	if (system(command))
-		errx(1, "eu-stack failed");
+static void by_gdb(void)
+{
+	by_tool("gdb -nx -batch -ex 'thread apply all bt'");
 }
 
 static long microseconds(void)
@@ -97,6 +107,7 @@ int main(int argc, char **argv)
 	if (process) {
 		measure("backtrace", by_backtrace);
 		measure("eu-stack", by_eu_stack);
+		measure("gdb", by_gdb);
 	} else {
 		measure("stack_files", by_stack_files);
 		measure("tasks", by_tasks);

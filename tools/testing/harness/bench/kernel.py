@@ -3,8 +3,10 @@
 
 import re
 import statistics
+import tempfile
+from pathlib import Path
 
-from .. import pool, prover
+from .. import build, lies, packs, pool, prover
 from ..guest import Guest, Machine
 from ..host import run
 from ..kernels import Kernel
@@ -117,6 +119,23 @@ def many_modules(guest: Guest, unit: str) -> None:
         state(f"insmod with {count} modules loaded", f"M {unit}", time / MILLION)
 
 
+def more_cfi(guest: Guest, unit: str) -> None:
+    pack = packs.kernel_pack(guest.kernel)
+    with tempfile.TemporaryDirectory() as folder:
+        vmlinux = build.only_cfi(guest.kernel, guest.kernel.vmlinux, Path(folder, "vmlinux"))
+        size = len(lies.section_offsets(vmlinux, ".debug_frame"))
+        files = {"a tenth of the CFI": ("vmlinux", lies.with_less_cfi(vmlinux, size // 10)),
+                 "all of the CFI": ("vmlinux", vmlinux.read_bytes()),
+                 "vmlinux's pack": (pack.name, pack.read_bytes())}
+    for what, (name, contents) in files.items():
+        guest.put(contents, f"/tmp/debug/{name}")
+        took = timed(guest, """rmmod dwunwind
+            /tmp/stopwatch insmod /tmp/dwunwind.ko debug_path=/tmp/debug
+            grep '^vmlinux ' /proc/dwunwind/objects; rm -r /tmp/debug""")
+        state(f"insmod with {what}, which keeps {took['table_bytes'] + took['source_bytes']:,.0f} "
+              "bytes", f"M {unit}", took["insmod"] / MILLION)
+
+
 def measure(kernel: Kernel, counting: bool) -> None:
     unit = "instructions" if counting else "ns"
     heading(f"{kernel.release}, {'counting instructions' if counting else 'time under emulation'}")
@@ -124,5 +143,5 @@ def measure(kernel: Kernel, counting: bool) -> None:
         loading(guest, unit)
         if counting:
             memory(guest)
-        for benchmark in idle, large_module, many_modules, traces:
+        for benchmark in more_cfi, idle, large_module, many_modules, traces:
             benchmark(guest, unit)
