@@ -65,7 +65,9 @@ static inline bool dwu_x86_are_flags(u64 flags)
 /* Older kernels start a program without that bit. */
 static inline bool dwu_arch_is_credible(const struct pt_regs *saved)
 {
-	return dwu_x86_are_flags(saved->flags | (saved->cs & SEGMENT_RPL_MASK ? X86_EFLAGS_FIXED : 0));
+	u64 excused = saved->cs & SEGMENT_RPL_MASK ? X86_EFLAGS_FIXED : 0;
+
+	return dwu_x86_are_flags(saved->flags | excused);
 }
 
 static inline u64 dwu_arch_strip(u64 address)

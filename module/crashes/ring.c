@@ -34,7 +34,8 @@ static void fill(struct dwu_crash *crash, unsigned long number, const struct dwu
 
 void dwu_crashes_record(const struct dwu_trace *trace, const struct dwu_origin *origin)
 {
-	bool is_oops = oops_in_progress, trapped = origin->regs && dwu_arch_at_bug_trap(origin->regs);
+	bool trapped = origin->regs && dwu_arch_at_bug_trap(origin->regs);
+	bool is_oops = oops_in_progress;
 	unsigned long number;
 	unsigned int slot;
 

@@ -50,8 +50,6 @@ static enum dwu_miss miss_of(int err)
 {
 	if (err == -ESTALE)
 		return DWU_MISS_OTHER_BUILD;
-	if (err == DWU_CHANGED)
-		return DWU_MISS_CHANGED;
 	return err == -ENODATA ? DWU_MISS_STRIPPED : DWU_MISS_UNUSABLE;
 }
 
@@ -60,7 +58,8 @@ static void refuse(struct dwu_candidates *candidates, enum dwu_miss miss, const 
 		   const char *why)
 {
 	if (path && !strcmp(strrchr(path, '.') ?: "", ".pack"))
-		pr_warn("%*pE is refused: %s; run dwunwind prepare\n", (int)strlen(path), path, why);
+		pr_warn("%*pE is refused: %s; run dwunwind prepare\n", (int)strlen(path), path,
+			why);
 	dwu_note_miss(candidates, miss, path, why);
 }
 
@@ -77,9 +76,11 @@ void dwu_try_file(struct dwu_candidates *candidates, const struct dwu_file *file
 	      check_build_id(&elf, &candidates->wanted->id) ?:
 	      dwu_debug_read(&elf, candidates->wanted->is_module, &debug);
 	dwu_elf_close(&elf);
+	if (err == DWU_CHANGED)
+		return refuse(candidates, DWU_MISS_CHANGED, path,
+			      "it changed while it was being read");
 	if (err)
-		return refuse(candidates, miss_of(err), path,
-			      err == DWU_CHANGED ? "it changed while it was being read" : error.text);
+		return refuse(candidates, miss_of(err), path, error.text);
 	debug->origin = kstrdup_quotable(path, GFP_KERNEL);
 	candidates->found = debug;
 }

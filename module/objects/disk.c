@@ -14,7 +14,8 @@ static bool has_changed(const struct dwu_disk_file *disk)
 	const struct inode *inode = file_inode(disk->opened);
 	struct timespec64 modified = dwu_inode_mtime(inode);
 
-	return i_size_read(inode) != disk->file.size || !timespec64_equal(&modified, &disk->modified);
+	return i_size_read(inode) != disk->file.size ||
+	       !timespec64_equal(&modified, &disk->modified);
 }
 
 static int read_part(const struct dwu_file *file, u64 offset, void *to, size_t size)

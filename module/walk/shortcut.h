@@ -136,13 +136,15 @@ static __always_inline bool dwu_take_from_fp(struct dwu_footing *at, u64 offset,
 static __always_inline bool dwu_take_call(const struct dwu_memo *memo, struct dwu_footing *at,
 					  u64 bits)
 {
+	u64 offset = bits & DWU_CFA_OFFSET, slot = bits & DWU_FP_SLOT;
+
 	if (memo->follows_records)
 		return dwu_take_from_fp(at, DWU_RECORD_SIZE, 1, at->high);
 	if (!(bits & DWU_CFA_FROM_FP))
 		return dwu_take_from_sp(at, bits);
-	if (bits & DWU_FP_SLOT)
-		return dwu_take_from_fp(at, bits & DWU_CFA_OFFSET, bits & DWU_FP_SLOT, at->high - 1);
-	return dwu_take_realigned(at, bits & DWU_CFA_OFFSET);
+	if (slot)
+		return dwu_take_from_fp(at, offset, slot, at->high - 1);
+	return dwu_take_realigned(at, offset);
 }
 
 /* The same if @entry is a plain call from @address. */

@@ -37,7 +37,7 @@ bool dwu_image_has_dwarf(const struct dwu_image *image);
 
 static inline bool dwu_image_is_world_writable(const struct dwu_image *image)
 {
-	return image->status.st_mode & S_IWOTH;
+	return image->status.st_mode & 0002;
 }
 
 /* Return the build ID in hex, for free(). */

@@ -76,7 +76,7 @@ static void make_folder(const char *folder)
 static void on_vanished_page(int number)
 {
 	static const char message[] =
-		"dwunwind: a debug file shrank or became unreadable while it was being read; try again\n";
+		"dwunwind: a debug file shrank, or its disk failed, as it was read; try again\n";
 
 	while (write(STDERR_FILENO, message, strlen(message)) < 0 && errno == EINTR)
 		;

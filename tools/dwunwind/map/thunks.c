@@ -9,7 +9,8 @@
 /* Return the bytes of @section where they lie, or none. */
 static struct dwu_cursor bytes_of(struct dwu_image *image, const Elf64_Shdr *section)
 {
-	Elf_Data *data = elf_rawdata(elf_getscn(image->handle, section - image->elf.sections), NULL);
+	size_t number = section - image->elf.sections;
+	Elf_Data *data = elf_rawdata(elf_getscn(image->handle, number), NULL);
 
 	return data && data->d_buf ? dwu_cursor(data->d_buf, data->d_size) : (struct dwu_cursor){};
 }

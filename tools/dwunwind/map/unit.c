@@ -281,8 +281,8 @@ static int clang_version_of(Dwarf_Die *die)
 {
 	static const char before[] = "clang version ";
 	Dwarf_Attribute attribute;
-	const char *name = strstr(dwarf_formstring(dwarf_attr(die, DW_AT_producer, &attribute)) ?: "",
-				  before);
+	const char *producer = dwarf_formstring(dwarf_attr(die, DW_AT_producer, &attribute));
+	const char *name = producer ? strstr(producer, before) : NULL;
 
 	return name ? atoi(name + strlen(before)) : 0;
 }

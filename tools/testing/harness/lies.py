@@ -86,7 +86,8 @@ def with_wrong_cfi(file: Path, seed: int, share: float) -> bytes:
 
 def wrong_pack(pack: Path, seed: int, share: float) -> bytes:
     """The same, and every line, argument and call site is that of other code."""
-    data, base = bytearray(with_wrong_cfi(pack, seed, share)), section_offsets(pack, ".dwu.index")[0]
+    data = bytearray(with_wrong_cfi(pack, seed, share))
+    base = section_offsets(pack, ".dwu.index").start
     shift = 4 * random.Random(seed).randrange(1, 100)
     struct.pack_into("<Q", data, base, struct.unpack_from("<Q", data, base)[0] - shift)
     return packs.resealed(bytes(data))

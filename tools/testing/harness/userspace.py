@@ -147,4 +147,5 @@ def disks(arch: Arch, root: Path) -> tuple[Path, ...]:
 
 def loaded(kernel: Kernel) -> Guest:
     """A guest with both, and with dwunwind and victim loaded."""
-    return pool.with_files(Machine(kernel, disks=disks(kernel.arch, debian_root(kernel.arch))), MOUNT)
+    machine = Machine(kernel, disks=disks(kernel.arch, debian_root(kernel.arch)))
+    return pool.with_files(machine, MOUNT)

@@ -96,7 +96,8 @@ def test_file_that_changes_while_it_is_read(bare_guest, tmp_path):
     guest.put(build.only_cfi(guest.kernel, guest.kernel.vmlinux, tmp_path / "vmlinux"),
               "/tmp/debug/vmlinux")
     guest.run(NO_INSTALLED_FILES + """while :; do echo; done >>/tmp/debug/vmlinux &
-        insmod /tmp/dwunwind.ko user=0 debug_path=/tmp/debug; insmod /tmp/victim.ko; kill $!; wait""")
+        insmod /tmp/dwunwind.ko user=0 debug_path=/tmp/debug; kill $!; wait
+        insmod /tmp/victim.ko""")
     assert "it changed while it was being read; wait until" in objects(guest)["vmlinux"]
     guest.run(RESCAN)
     assert_exact_crash(guest)

@@ -29,7 +29,8 @@ def assembled(kernel, folder, body):
 
 def inflating_to(file, size):
     data = bytearray(file.read_bytes())
-    struct.pack_into("<Q", data, lies.section_offsets(file, ".debug_frame")[INFLATED_SIZE_FIELD], size)
+    section = lies.section_offsets(file, ".debug_frame")
+    struct.pack_into("<Q", data, section.start + INFLATED_SIZE_FIELD, size)
     return bytes(data)
 
 

@@ -20,7 +20,7 @@ def subject(tmp_path):
     """A file with split DWARF, beside a pack that needs to be made again."""
     run("gcc", "-c", "-O2", "-g", "-gsplit-dwarf", "-fPIC", "-Dnoinline=", SAMPLES / "caller.c",
         SAMPLES / "callee.c", cwd=tmp_path)
-    run("ld", "-shared", "--build-id=0x01020304", "-o", "file", "caller.o", "callee.o", cwd=tmp_path)
+    run("ld", "-shared", "--build-id=0x01020304", "-ofile", "caller.o", "callee.o", cwd=tmp_path)
     (tmp_path / "out").mkdir()
     (tmp_path / "out/01020304.pack").write_bytes(PREVIOUS)
     return tmp_path / "file"

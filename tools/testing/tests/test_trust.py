@@ -29,8 +29,9 @@ def test_world_writable_files_are_refused_and_a_developers_own_are_not(bare_gues
 
 def test_only_places_that_root_chose(bare_guest):
     """The right files lie in the working folder, which is also the module's own."""
-    bare_guest.run(NO_INSTALLED_FILES + """cd /tmp; ln -s /kernel/usr/lib/debug/boot/vmlinux-* vmlinux
-                   insmod victim.ko; insmod dwunwind.ko debug_path=::; """ + RESCAN)
+    bare_guest.run(NO_INSTALLED_FILES + """cd /tmp
+        ln -s /kernel/usr/lib/debug/boot/vmlinux-* vmlinux
+        insmod victim.ko; insmod dwunwind.ko debug_path=::; """ + RESCAN)
     for name in "vmlinux", "victim":
         assert "reason=no debug file was found" in objects(bare_guest)[name]
 
