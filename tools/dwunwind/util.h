@@ -40,7 +40,7 @@ void dwu_make_folders(const char *folder);
 
 #define dwu_for_each(element, array) \
 	for (typeof(&*(array)->at) (element) = (array)->at; \
-	     (element) < (array)->at + (array)->count; (element)++)
+	     (element) && (element) < (array)->at + (array)->count; (element)++)
 
 #define dwu_for_each_child(child, parent) \
 	for (int end_ = dwarf_child(parent, child); !end_; end_ = dwarf_siblingof(child, child))

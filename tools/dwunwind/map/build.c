@@ -81,9 +81,20 @@ static void convert_batch(void *context, size_t index)
 			done * 100 / build->batches.count);
 }
 
+static struct dwu_cursor find_section(struct dwu_image *image, const char *name)
+{
+	const Elf64_Shdr *section = dwu_elf_find(&image->elf, name);
+	Elf_Data *data = NULL;
+
+	if (section)
+		data = elf_getdata(elf_getscn(image->handle, section - image->elf.sections), NULL);
+	return data ? dwu_cursor(data->d_buf, data->d_size) : (struct dwu_cursor){};
+}
+
 static int plan(struct build *build)
 {
 	struct dwu_map *map = build->builder.map;
+	struct dwu_cursor info = find_section(map->image, ".debug_info");
 	struct handles handles = begin_dwarf(map);
 	Dwarf_Off offset = 0, next;
 	struct batch *last = NULL;
@@ -98,24 +109,16 @@ static int plan(struct build *build)
 		last->end = next;
 		offset = next;
 	}
-	dwu_records_init(&build->builder.records, offset / INFO_BYTES_PER_RECORD);
-	if (end < 0)
+	dwu_records_init(&build->builder.records, dwu_left(&info) / INFO_BYTES_PER_RECORD);
+	if (offset > dwu_left(&info))
+		end = dwu_fail(&map->image->error, -EINVAL, "its debug info is cut short");
+	else if (end < 0)
 		end = dwu_fail(&map->image->error, -EINVAL, "its debug info is damaged: %s",
 			       dwarf_errmsg(-1));
 	else
 		dwu_roots_find(&build->builder.roots, handles.main);
 	end_dwarf(handles);
 	return min(end, 0);
-}
-
-static struct dwu_cursor find_loclists(struct dwu_image *image)
-{
-	const Elf64_Shdr *section = dwu_elf_find(&image->elf, ".debug_loclists");
-	Elf_Data *data = NULL;
-
-	if (section)
-		data = elf_getdata(elf_getscn(image->handle, section - image->elf.sections), NULL);
-	return data ? dwu_cursor(data->d_buf, data->d_size) : (struct dwu_cursor){};
 }
 
 static int find_base(struct dwu_builder *builder)
@@ -225,7 +228,7 @@ int dwu_map_build(struct dwu_map *map)
 
 	if (!err) {
 		build.builder.no_file = dwu_string_record(&build.builder.records, "");
-		build.builder.loclists = find_loclists(map->image);
+		build.builder.loclists = find_section(map->image, ".debug_loclists");
 		dwu_thunk_jumps_find(&build.builder.thunk_jumps, map->image);
 		dwu_parallel(build.batches.count, convert_batch, &build);
 		gather_spans(&build);

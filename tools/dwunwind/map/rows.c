@@ -3,6 +3,9 @@
 
 #include "tools/dwunwind/map/unit.h"
 
+/* Time and memory grow with a function's size, which nothing in the file has to bear out. */
+#define MAX_SPAN_BYTES (4 << 20)
+
 /* The stack of scopes as the reader will have it after the rows written so far. */
 struct writer {
 	struct dwu_unit *unit;
@@ -134,6 +137,9 @@ void dwu_add_span(struct dwu_unit *unit, struct dwu_extent extent, u64 described
 	if (!section || !dwu_section_is_code(section) || extent.low >= extent.high ||
 	    extent.high - section->sh_addr > section->sh_size)
 		return;
+	if (extent.high - extent.low > MAX_SPAN_BYTES)
+		return dwu_note_gap(unit, dwarf_diename(&unit->die),
+				    "has a function of over 4 MiB");
 
 	unit->visits.count = 0;
 	enter(&writer, 0);

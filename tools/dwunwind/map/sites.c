@@ -143,8 +143,9 @@ static struct dwu_record *values_record(struct dwu_unit *unit)
 {
 	dwu_for_each(call, &unit->calls) {
 		dwu_put_uleb(&unit->draft, call->values_size);
-		dwu_put_bytes(&unit->draft, unit->passed.bytes.at + call->first_value,
-			      call->values_size);
+		if (call->values_size)
+			dwu_put_bytes(&unit->draft, unit->passed.bytes.at + call->first_value,
+				      call->values_size);
 	}
 	return dwu_record(&unit->builder->records, DWU_VALUES, &unit->draft);
 }

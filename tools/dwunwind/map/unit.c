@@ -18,7 +18,7 @@ const Elf64_Shdr *dwu_section_at(const struct dwu_unit *unit, u64 address)
 	return NULL;
 }
 
-static void note_gap(struct dwu_unit *unit, const char *what, const char *why)
+void dwu_note_gap(struct dwu_unit *unit, const char *what, const char *why)
 {
 	unit->gap = unit->gap ?: dwu_format("%s %s", what ?: "a unit", why);
 }
@@ -56,7 +56,7 @@ static void read_lines(struct dwu_unit *unit, Dwarf_Die *die)
 
 	if (dwarf_getsrclines(die, &lines, &nr_lines) ||
 	    dwarf_getsrcfiles(die, &unit->file_table, &nr_files))
-		note_gap(unit, dwarf_diename(die), "has a damaged line table");
+		dwu_note_gap(unit, dwarf_diename(die), "has a damaged line table");
 	unit->files.count = 0;
 	memset(dwu_extend(&unit->files, nr_files), 0, nr_files * sizeof(struct dwu_record *));
 	unit->lines.count = 0;
@@ -190,7 +190,8 @@ static void convert_function(struct dwu_unit *unit, Dwarf_Die *die)
 	begin_function(unit, dwu_prototype_of(unit, die));
 	unit->frame_base = frame_base_of(unit, die);
 	if (!read_body(unit, die, 0, 0))
-		return note_gap(unit, dwarf_diename(die), "has inline functions nested too deeply");
+		return dwu_note_gap(unit, dwarf_diename(die),
+				    "has inline functions nested too deeply");
 
 	entry = dwu_entry_address(unit, first);
 	calls = dwu_calls_record(unit, entry, lists_all_tail_calls(unit, die));
@@ -213,7 +214,7 @@ static void convert_functions(struct dwu_unit *unit, Dwarf_Die *parent, u32 nest
 			convert_functions(unit, &child, nesting + 1);
 	}
 	if (end < 0)
-		note_gap(unit, dwarf_diename(&unit->die), "has damaged debug info");
+		dwu_note_gap(unit, dwarf_diename(&unit->die), "has damaged debug info");
 }
 
 /* Assembly that is typed as a function keeps to the calling convention, and returns. */
@@ -261,9 +262,9 @@ static void note_missing_split_unit(struct dwu_unit *unit, Dwarf_Die *die)
 {
 	Dwarf_Attribute attribute;
 
-	note_gap(unit, dwarf_formstring(dwarf_attr(die, DW_AT_dwo_name, &attribute) ?:
-					dwarf_attr(die, DW_AT_GNU_dwo_name, &attribute)),
-		 "(split DWARF) was not found; prepare the file in its build tree");
+	dwu_note_gap(unit, dwarf_formstring(dwarf_attr(die, DW_AT_dwo_name, &attribute) ?:
+					    dwarf_attr(die, DW_AT_GNU_dwo_name, &attribute)),
+		     "(split DWARF) was not found; prepare the file in its build tree");
 }
 
 /* Lists are read directly unless they may hold indices into the unit's table of addresses. */

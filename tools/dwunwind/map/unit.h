@@ -210,6 +210,7 @@ void dwu_add_span(struct dwu_unit *unit, struct dwu_extent extent, u64 described
 
 /* unit.c */
 const Elf64_Shdr *dwu_section_at(const struct dwu_unit *unit, u64 address);
+void dwu_note_gap(struct dwu_unit *unit, const char *what, const char *why);
 void dwu_convert_unit(struct dwu_unit *unit, Dwarf_Die *die);
 void dwu_unit_free_scratch(struct dwu_unit *unit);
 

@@ -7,6 +7,9 @@ FUZZ_SHARED := $(FUZZ_DIR)/fuzz.c $(PORTABLE)
 FUZZ_SECONDS ?= 600
 FUZZ_OUT := $(OUT)/fuzz
 
+of_command = $(wildcard $(patsubst %,$(ROOT)/tools/dwunwind/%.c,$(1) util)) \
+	$(ROOT)/module/report/escape.c
+
 # $(call fuzz_variant,VARIANT,FLAGS): how to build $(OUT)/VARIANT/NAME.
 define fuzz_variant
 $(OUT)/$(1)/%.o: $(ROOT)/%.c
@@ -15,17 +18,21 @@ $(OUT)/$(1)/%.o: $(ROOT)/%.c
 
 $(FUZZERS:%=$(OUT)/$(1)/%): $(OUT)/$(1)/%: \
 		$(call objects,$(FUZZ_DIR)/%_fuzz.c $(FUZZ_SHARED),$(1))
-	clang-19 $(2) -fsanitize=fuzzer -Wl,--wrap=calloc -o $$@ $$^ -lz
+	clang-19 $(2) -fsanitize=fuzzer -Wl,--wrap=calloc,--as-needed -o $$@ $$^ $(COMMAND_LIBS)
+
+$(OUT)/$(1)/dwarf: $(call objects,$(call of_command,map/* image symbols),$(1))
+$(OUT)/$(1)/text: $(call objects,$(call of_command,map/records gdb/cfi gdb/guide gdb/stub \
+	show/group show/parse show/print show/state),$(1))
 endef
 
 FUZZ_CHECKED := -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 $(eval $(call fuzz_variant,fuzz,$(FUZZ_CHECKED)))
 $(eval $(call fuzz_variant,coverage,-fprofile-instr-generate -fcoverage-mapping))
 
-$(FUZZ_OUT)/seeds: $(FUZZ_DIR)/seeds.sh $(wildcard $(ROOT)/tools/testing/oracle/samples/*)
+$(FUZZ_OUT)/seeds: $(FUZZ_DIR)/seeds.sh $(wildcard $(ROOT)/tools/testing/*/samples/*) $(OUT)/dwunwind
 	rm -rf $@ $@.new
 	mkdir -p $(FUZZERS:%=$@.new/%)
-	$< $@.new
+	$< $@.new $(OUT)/dwunwind
 	mv $@.new $@
 
 .PHONY: fuzz fuzz-coverage $(FUZZERS:%=fuzz-%)

@@ -43,7 +43,7 @@ static bool any_word(const struct dwu_memory *memory, u64 address, u64 *value)
 
 static void describe(u32 index)
 {
-	static const struct dwu_memory memory = { any_word };
+	static const struct dwu_memory memory = { .read = any_word };
 	static const struct dwu_stack_view view = {
 		frame_regs, any_cfa, all_in_one_map, any_address, &source, &memory
 	};

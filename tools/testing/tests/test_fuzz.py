@@ -10,8 +10,8 @@ from harness.host import TESTING
 from harness.programs import program
 
 RUNS = 100_000
-# Each of its inputs is four walks.
-FEWER_RUNS = {"program": 20_000}
+# Their inputs take longer.
+FEWER_RUNS = {"program": 20_000, "dwarf": 20_000, "text": 20_000}
 
 
 @pytest.mark.parametrize("name", sorted(path.name.removesuffix("_fuzz.c")

@@ -10,7 +10,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from harness import packs
+from harness import lies, packs
 from harness.host import TESTING, run
 from harness.programs import program
 
@@ -145,6 +145,22 @@ def test_bad_files_are_explained_and_good_ones_still_done(module, tmp_path):
                   "neither an ELF file", "No such file", "not a regular file"):
         assert words in done.stderr
     assert [file.name for file in (tmp_path / "out").iterdir()] == [f"{ID}.pack"]
+
+
+def test_unit_that_claims_more_than_there_is(module, tmp_path):
+    data = bytearray(module.read_bytes())
+    data[lies.section_offsets(module, ".debug_info").start + 3] = 0x70
+    module.write_bytes(data)
+    done = prepare(tmp_path / "out", module)
+    assert done.returncode == 1 and "its debug info is cut short" in done.stderr
+
+
+def test_function_past_the_limit_is_left_out(module, tmp_path):
+    run("gcc", "-c", *FLAGS, "-xc", "-", "-o", "huge.o", cwd=module.parent,
+        stdin='void huge(void) { asm(".skip 5000000"); }')
+    run("ld", "-r", f"--build-id=0x{ID}", "-o", module, "caller.o", "huge.o", cwd=module.parent)
+    done = prepare(tmp_path / "out", module)
+    assert "1 written" in done.stdout and "has a function of over 4 MiB" in done.stderr
 
 
 def test_only_stale_packs_are_made_again(module):
