@@ -25,8 +25,8 @@ MAILBOX_BYTES = 1 << 30
 FILE_OFFSET = 1 << 20
 STALE_BREAKPOINT = b"int3: 0000 [#1]"
 DONE = re.compile(rb"^.*@done (\d+) (\d+)\r?\n", re.M)
-# An urgent message takes the console in the middle of a line, which is then printed again.
-REPLAYED = re.compile(r"^.*\n\*\* replaying previous printk message \*\*\n", re.M)
+# An urgent message takes the console before or in the middle of a line, which is printed again.
+REPLAYED = re.compile(r"^(?:(.*)\n)?\*\* replaying previous printk message \*\*\n(?(1)(?=\1))", re.M)
 
 COMMAND_LINE = ("console_msg_format=syslog ignore_loglevel printk.devkmsg=on log_buf_len=4M "
                 "panic=-1 sysrq_always_enabled kasan_multi_shot kunit.enable=1 "

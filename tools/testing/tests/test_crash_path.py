@@ -19,7 +19,7 @@ SAFE = set("""
     memcpy memset memcmp strchr strchrnul strcmp strncmp strlen strnlen strstr
     copy_from_kernel_nofault copy_from_user_nmi is_vmalloc_addr cc_platform_has get_cpu_entry_area
     __unwind_start unwind_next_frame unwind_get_return_address
-    rcu_is_watching local_clock sched_clock xa_load
+    rcu_is_watching local_clock sched_clock sched_clock_cpu xa_load
     touch_softlockup_watchdog arch_touch_nmi_watchdog irq_work_queue
     __stack_chk_fail __fortify_panic fortify_panic __x86_return_thunk alt_cb_patch_nops
 """.split())

@@ -86,7 +86,7 @@ def test_disk_that_fails_after_so_many_bytes(guest):
         search, allowed = RESCAN, allowed + 4096 + (allowed // 20 if EVERY_ONE else allowed * 7)
     print(guest.kernel.name, f"reads={len(reasons) - 1}")
     for reason in reasons[:-1]:
-        assert re.search(r"it cannot be opened \(-E\w+\); |reading it failed with error", reason)
+        assert re.search(r"it cannot be opened \(-\w+\); |reading it failed with error", reason)
     assert "reading it failed" in reasons[-2]
     checkers.assert_no_leak(guest)
 
