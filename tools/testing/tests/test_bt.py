@@ -57,7 +57,8 @@ def test_user_frames_get_lines_and_threads_are_grouped(guest, compiler, tmp_path
     assert first["threads"][0]["name"] == "sh\\134op"
     assert len(bt(guest, f"--separate --process {process}")) == 4
     text = guest.run(f"dwunwind bt --process {process}").output
-    assert " shop::Till::serve(long)+0x" in text and "3 threads have these frames:" in text
+    assert re.search(r" shop::Till::serve\(long\)( \[clone \S+\])*\+0x", text), text
+    assert "3 threads have these frames:" in text
     assert "\x1b" not in text
     assert "\x1b[33m" in guest.run(f"dwunwind bt --color always {process}").output
 

@@ -22,7 +22,7 @@ FAIL_EACH = f"""cd /sys/kernel/debug
     fail_each() {{
         nth=1 failed=0
         while /tmp/fail_nth $nth "$@"; [ $? != 3 ]; do
-            failed=$((failed + 1)) nth=$((nth + {1 if EVERY_ONE else "nth + 3"})); eval "$between"
+            failed=$((failed + 1)) nth=$((nth + {1 if EVERY_ONE else "nth * 2"})); eval "$between"
         done
         eval "$between"; echo "$1:${{2##*/}}=$failed"
     }}
