@@ -153,12 +153,12 @@ static struct dwu_type parameter_type(struct dwu_unit *unit, Dwarf_Die *paramete
 
 	if (!type_of(parameter, &die))
 		return (struct dwu_type){};
-	known = memo_get(&unit->memo, die.addr);
+	known = memo_get(&unit->types, die.addr);
 	if (known)
 		return known->type;
 	slot.die = die.addr;
 	slot.type = classify(unit, &die);
-	return memo_add(&unit->memo, slot)->type;
+	return memo_add(&unit->types, slot)->type;
 }
 
 static void declare_parameter(struct dwu_unit *unit, Dwarf_Die *die)
@@ -212,13 +212,13 @@ static struct dwu_prototype read_prototype(struct dwu_unit *unit, Dwarf_Die *die
 struct dwu_prototype dwu_prototype_of(struct dwu_unit *unit, Dwarf_Die *die)
 {
 	Dwarf_Die origin = dwu_origin(die);
-	struct dwu_memo_slot slot, *known = memo_get(&unit->memo, origin.addr);
+	struct dwu_memo_slot slot, *known = memo_get(&unit->prototypes, origin.addr);
 
 	if (known)
 		return known->prototype;
 	slot.die = origin.addr;
 	slot.prototype = read_prototype(unit, &origin);
-	return memo_add(&unit->memo, slot)->prototype;
+	return memo_add(&unit->prototypes, slot)->prototype;
 }
 
 /* For code that only a symbol names. */

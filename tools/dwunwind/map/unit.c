@@ -320,8 +320,10 @@ void dwu_convert_unit(struct dwu_unit *unit, Dwarf_Die *die)
 			convert_undescribed(unit, (struct dwu_extent){ low, high }, first_span);
 	}
 	unit->declared.count = 0;
-	free(unit->memo.slots);
-	unit->memo = (struct dwu_memo){};
+	free(unit->prototypes.slots);
+	free(unit->types.slots);
+	unit->prototypes = (struct dwu_memo){};
+	unit->types = (struct dwu_memo){};
 }
 
 void dwu_unit_free_scratch(struct dwu_unit *unit)

@@ -153,7 +153,9 @@ struct dwu_unit {
 	DWU_DECLARE_ARRAY(struct dwu_record *, files);
 	DWU_DECLARE_ARRAY(struct dwu_line, lines);
 	DWU_DECLARE_ARRAY(struct dwu_declared, declared);
-	struct dwu_memo memo;
+	/* Apart, since damage can make one DIE serve as both. */
+	struct dwu_memo prototypes;
+	struct dwu_memo types;
 	/* Of the current function. Instance 0 is its own code. */
 	struct dwu_formula frame_base;
 	DWU_DECLARE_ARRAY(struct dwu_instance, instances);

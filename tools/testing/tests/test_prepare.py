@@ -3,7 +3,9 @@
 
 import functools
 import os
+import re
 import shutil
+import struct
 import subprocess
 import threading
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -153,6 +155,17 @@ def test_unit_that_claims_more_than_there_is(module, tmp_path):
     module.write_bytes(data)
     done = prepare(tmp_path / "out", module)
     assert done.returncode == 1 and "its debug info is cut short" in done.stderr
+
+
+def test_types_that_are_functions(module):
+    """In the first unit, every type becomes the inline function."""
+    unit = run("readelf", "--debug-dump=info", module).split("Compilation Unit @")[1]
+    [function] = re.findall(r"<(\w+)>: .*DW_TAG_subprogram\)\n.*DW_AT_name.* twice", unit)
+    data, info = bytearray(module.read_bytes()), lies.section_offsets(module, ".debug_info")
+    for offset in re.findall(r"<(\w+)> +DW_AT_type", unit):
+        struct.pack_into("<I", data, info[int(offset, 16)], int(function, 16))
+    module.write_bytes(data)
+    assert INLINED in chains_in(pack_from(module))
 
 
 def test_function_past_the_limit_is_left_out(module, tmp_path):
