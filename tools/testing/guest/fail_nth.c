@@ -29,10 +29,12 @@ static long act(const char *verb, const char *path, const char *text)
 int main(int count, char **arguments)
 {
 	int control = open("/proc/thread-self/fail-nth", O_RDWR);
+	int filter = open("/proc/thread-self/make-it-fail", O_WRONLY);
 
 	/* So that no page fault takes the failure. */
 	memset(buffer, 0, sizeof(buffer));
-	if (count < 4 || write(control, arguments[1], strlen(arguments[1])) < 0)
+	if (count < 4 || write(control, arguments[1], strlen(arguments[1])) < 0 ||
+	    write(filter, "1", 1) < 0)
 		return 3;
 	act(arguments[2], arguments[3], count > 4 ? arguments[4] : "");
 	memset(buffer, 0, 32);

@@ -2,6 +2,7 @@
 """Guests under KASAN, UBSAN, lockdep, RCU checking and kmemleak."""
 
 import re
+from collections import Counter
 
 from .guest import Guest, Machine
 from .kernels import Kernel
@@ -19,7 +20,8 @@ def machine(kernel: Kernel) -> Machine:
 
 def assert_no_report(log: str) -> None:
     report = REPORT.search(log)
-    assert not report, log[max(report.start() - 1000, 0):report.start() + 8000]
+    assert not report, (Counter(re.findall(f"(?:{REPORT.pattern}).{{0,80}}", log)),
+                        log[max(report.start() - 1000, 0):report.start() + 8000])
 
 
 def assert_no_leak(guest: Guest) -> None:

@@ -13,15 +13,19 @@ pytestmark = pytest.mark.kernels(*checkers.KERNELS)
 
 EVERY_ONE = os.environ.get("FAULTS") == "all"
 
+# The module loader's own complaint, before any of our code runs.
+JUMP_LABELS = re.compile("WARNING: kernel/jump_label.c")
+
+# After a failure of pages the next slab allocation fails too, or kvmalloc() would just go on.
 # The short form takes ever longer strides.
 FAIL_EACH = f"""cd /sys/kernel/debug
     for kind in failslab fail_page_alloc; do
         echo N >$kind/ignore-gfp-wait; echo 0 >$kind/verbose
     done
-    echo 0 >fail_page_alloc/min-order; echo N >fail_page_alloc/ignore-gfp-highmem
+    echo Y >failslab/task-filter; echo 100 >failslab/probability
     fail_each() {{
         nth=1 failed=0
-        while /tmp/fail_nth $nth "$@"; [ $? != 3 ]; do
+        while echo 1 >/sys/kernel/debug/failslab/times; /tmp/fail_nth $nth "$@"; [ $? != 3 ]; do
             failed=$((failed + 1)) nth=$((nth + {1 if EVERY_ONE else "nth * 2"})); eval "$between"
         done
         eval "$between"; echo "$1:${{2##*/}}=$failed"
@@ -67,7 +71,7 @@ def test_each_allocation_fails_in_turn(guest, tmp_path):
         kill -9 $!; echo >/sys/module/dwunwind/parameters/debug_path; {RESCAN}""", timeout=3600)
     print(guest.kernel.name, result.output.split())
     assert len(re.findall(r"^\S+=[1-9]", result.output, re.M)) == 10, result.output
-    checkers.assert_no_report(result.log)
+    checkers.assert_no_report(JUMP_LABELS.sub("", result.log))
     assert_exact_crash(guest)
     checkers.assert_no_leak(guest)
 
