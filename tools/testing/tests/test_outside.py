@@ -14,8 +14,9 @@ pytestmark = pytest.mark.kernels("x86_64-7.3", "arm64-7.3")
 
 USUAL_TYPES = ("PANIC", "WARNING", "EXCEPTION", "EXHAUST_STACK", "CORRUPT_STACK", "EXEC_STACK",
                "WRITE_AFTER_FREE")
-# These never return, and print nothing unless a watchdog does.
-ENDLESS_TYPES = ("LOOP", "SPINLOCKUP", "SOFTLOCKUP", "HARDLOCKUP", "SMP_CALL_LOCKUP", "HUNG_TASK")
+# These never return, or only after an age, and print nothing unless a watchdog does.
+ENDLESS_TYPES = ("LOOP", "SPINLOCKUP", "SOFTLOCKUP", "HARDLOCKUP", "SMP_CALL_LOCKUP", "HUNG_TASK",
+                 "ATOMIC_TIMING", "REFCOUNT_TIMING")
 TRIGGER = "/sys/kernel/debug/provoke-crash/DIRECT"
 LOAD_LKDTM = "insmod /lib/modules/*/kernel/drivers/misc/lkdtm/lkdtm.ko\n"
 
