@@ -22,14 +22,19 @@ backtraces() { echo l >/proc/sysrq-trigger && sleep 2; }
 readers() {
 	(cd /proc/dwunwind && cat tasks blocked crashes objects status >/tmp/read) || return
 	grep -v '^     ' /tmp/read | sed -n '/^ act_warn+/{n;s/+.*//p}' >>/tmp/callers
+	echo >>/tmp/reads
 }
 
 # The prover keeps a timer on each CPU, so it takes turns with hotplug and with our removal.
+# Loading takes long here, so the readers get a few rounds first.
 turns() {
 	take=$(grep -m1 ' dwu_trace_take	' /proc/kallsyms | cut -d' ' -f1)
-	insmod /tmp/prover.ko "trace_take=0x$take" samples=100 "$nmi" && rmmod prover &&
+	: >/tmp/reads
+	while insmod /tmp/prover.ko "trace_take=0x$take" samples=100 "$nmi" && rmmod prover &&
 		echo 0 >/sys/devices/system/cpu/cpu1/online &&
-		echo 1 >/sys/devices/system/cpu/cpu1/online || return
+		echo 1 >/sys/devices/system/cpu/cpu1/online || return; do
+		[ "$(wc -l </tmp/reads)" -lt 8 ] && [ ! -e /tmp/stop ] || break
+	done
 	{
 		until rmmod dwunwind; do sleep 0.1; done
 		insmod /tmp/dwunwind.ko && ! cat <&3
