@@ -9,8 +9,12 @@
 
 static void *start(struct seq_file *file, loff_t *id)
 {
+	struct dwu_thread_printer *printer = file->private;
 	struct pid *pid = NULL;
 
+	/* Otherwise a list could chase new threads for as long as they come. */
+	if (!*id)
+		printer->born_before = ktime_get_ns();
 	rcu_read_lock();
 	if (*id < PID_MAX_LIMIT)
 		pid = get_pid(find_ge_pid(*id, task_active_pid_ns(current)));

@@ -158,7 +158,8 @@ int dwu_thread_print(struct dwu_thread_printer *printer, struct seq_file *file, 
 
 	if (!task)
 		return -ESRCH;
-	if (is_wanted(printer, task_state_to_char(task)))
+	if (is_wanted(printer, task_state_to_char(task)) &&
+	    (!printer->born_before || task->start_time <= printer->born_before))
 		err = print_task(printer, file, task);
 	put_task_struct(task);
 	cond_resched();

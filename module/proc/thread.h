@@ -11,10 +11,11 @@
 
 /*
  * Scratch space and caches for all the threads that are read through one descriptor.
- * With @only_state set, threads in other states are passed over.
+ * With @only_state or @born_before set, threads in other states or younger ones are passed over.
  */
 struct dwu_thread_printer {
 	char only_state;
+	u64 born_before;
 	bool kernel_only;
 	struct dwu_moment moment;
 	struct dwu_user_tracer user;

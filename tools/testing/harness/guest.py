@@ -26,7 +26,8 @@ FILE_OFFSET = 1 << 20
 STALE_BREAKPOINT = b"int3: 0000 [#1]"
 DONE = re.compile(rb"^.*@done (\d+) (\d+)\r?\n", re.M)
 # An urgent message takes the console before or in the middle of a line, which is printed again.
-REPLAYED = re.compile(r"^(?:(.*)\n)?\*\* replaying previous printk message \*\*\n(?(1)(?=\1))", re.M)
+REPLAYED = re.compile(r"^(?:(.*)\n)?\*\* replaying previous printk message \*\*\n(?(1)(?=\1))",
+                      re.M)
 
 COMMAND_LINE = ("console_msg_format=syslog ignore_loglevel printk.devkmsg=on log_buf_len=4M "
                 "panic=-1 sysrq_always_enabled kasan_multi_shot kunit.enable=1 "

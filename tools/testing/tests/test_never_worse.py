@@ -45,10 +45,11 @@ def test_lying_tables(bare_guest, tmp_path):
     honest = [crash(guest, *how).outcome for how in CRASHES_IN_A_ROUND]
     for seed in range(-(-CRASHES // len(CRASHES_IN_A_ROUND))):
         in_packs, share = seed % 3 == 1, (0.4, 0.2, 0.1, 0.03)[seed % 4]
+        make_lie = lies.wrong_pack if in_packs else lies.with_wrong_cfi
         guest.run("rm -rf /tmp/lies")
         # With more, vmlinux would pass the limit on distinct rules.
         for file, most in zip(map(packs.pack_of, originals) if in_packs else debug_files, (0.1, 1)):
-            lie = (lies.wrong_pack if in_packs else lies.with_wrong_cfi)(file, seed, min(share, most))
+            lie = make_lie(file, seed, min(share, most))
             guest.put(lie, f"/tmp/lies/{file.name}")
         assert guest.run(RESCAN + "cat /proc/dwunwind/objects").output.count("path=/tmp/lies/") == 2
         for how, unmisled in zip(CRASHES_IN_A_ROUND, honest):

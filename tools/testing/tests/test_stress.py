@@ -26,6 +26,7 @@ def test_everything_at_once(kernel):
               Counter(re.sub(r"\d+|\(.*", "", trace.outcome) for trace in traces.ours(result.log)))
         checkers.assert_no_report(result.log)
         assert len(re.findall(r"^\w+=[1-9]", result.output, re.M)) == 7, result.output
-        assert {wrong for _, wrong in sampled} == {"0"}, re.findall("prover: .*", result.log)
+        assert {wrong for _, wrong in sampled} == {"0"}, "\n".join(
+            re.findall("prover: (?!samples).*", result.log)[:200])
         assert result.output.endswith("callers:  meet_and_act\n")
         checkers.assert_no_leak(guest)

@@ -45,6 +45,14 @@ static unsigned int stock_frames(unsigned long *store, struct pt_regs *regs)
 	return unwind_error(&state) ? 0 : count;
 }
 
+/* ftrace's trampolines have no name. */
+static bool is_nameless_code(unsigned long address)
+{
+	struct unwind_state question = { .stack_info.type = STACK_TYPE_TASK, .ip = address };
+
+	return unwind_get_return_address(&question);
+}
+
 /* ORC misses nothing. Frame pointers miss the caller of a function that has no record yet. */
 static bool is_true_extra(const struct dwu_frame *frame, bool stock_has_ended)
 {
@@ -64,6 +72,11 @@ static unsigned int stock_frames(unsigned long *store, struct pt_regs *regs)
 		first++;
 	memmove(store, store + first, (count - first) * sizeof(*store));
 	return count == MAX_ENTRIES ? 0 : count - first;
+}
+
+static bool is_nameless_code(unsigned long address)
+{
+	return false;
 }
 
 static unsigned long branch_target(const u32 *at, u32 instruction)
@@ -126,7 +139,8 @@ static const char *compare(struct sampler *sampler, struct pt_regs *regs)
 	bool lost = false;
 
 	for (i = 0; i < trace->nr_frames && !trace->frames[i].guess; i++)
-		if (!function_of(trace->frames[i].pc - !trace->frames[i].interrupted, &size))
+		if (!function_of(trace->frames[i].pc - !trace->frames[i].interrupted, &size) &&
+		    !is_nameless_code(trace->frames[i].pc))
 			return "a frame is not in code";
 	if (!count)
 		return gave_up();
