@@ -39,9 +39,13 @@ static unsigned int stock_frames(unsigned long *store, struct pt_regs *regs)
 
 	store[count++] = regs->ip;
 	for (unwind_start(&state, current, regs, NULL); !unwind_done(&state) && count < MAX_ENTRIES;
-	     unwind_next_frame(&state))
+	     unwind_next_frame(&state)) {
+		/* Just after error_entry, ORC takes other saved registers for the hardware's. */
+		if (state.regs && !dwu_x86_are_flags(state.regs->flags))
+			return 0;
 		if (unwind_get_return_address(&state))
 			store[count++] = state.ip;
+	}
 	return unwind_error(&state) ? 0 : count;
 }
 
