@@ -15,6 +15,7 @@ static const char *const remedies[] = {
 	[DWU_MISS_COMPRESSED] = "unpack it, or run dwunwind prepare on it",
 	[DWU_MISS_OTHER_BUILD] = "replace it with the file of the running build",
 	[DWU_MISS_UNUSABLE] = "replace it, or run dwunwind prepare",
+	[DWU_MISS_NO_MEMORY] = "free some memory",
 	[DWU_MISS_CHANGED] = "wait until it is written",
 	[DWU_MISS_UNTRUSTED] = "run chmod o-w on it",
 };
@@ -50,6 +51,8 @@ static enum dwu_miss miss_of(int err)
 {
 	if (err == -ESTALE)
 		return DWU_MISS_OTHER_BUILD;
+	if (err == -ENOMEM)
+		return DWU_MISS_NO_MEMORY;
 	return err == -ENODATA ? DWU_MISS_STRIPPED : DWU_MISS_UNUSABLE;
 }
 

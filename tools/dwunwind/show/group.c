@@ -17,6 +17,7 @@ static char *key_of(json_t *trace)
 	char *key;
 
 	for (side = 0; side < ARRAY_SIZE(sides); side++) {
+		json_array_append_new(parts, json_null());
 		json_array_append(parts, json_object_get(json_object_get(trace, sides[side]),
 							 "outcome"));
 		json_array_foreach(dwu_frames_of(trace, sides[side]), i, frame) {

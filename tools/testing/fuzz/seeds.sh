@@ -77,6 +77,8 @@ for thread in 1 2; do
 
 	END
 done >text/threads
+# The same frame on either side is no reason to group.
+printf 'Thread 1 of process 1 "a", state S (s)\n%s\n f\n     at a:1 g(x)\n\n' Call User >text/sides
 {
 	echo 'Crash 1: WARN at 1.5 on CPU 0, thread 1 "a"' && echo && echo 'anchor f 10'
 	printf 'frame pc=%s cfa=%s interrupted=%s 3=1 7=1000\n' 10 1008 1 10 1010 0 20 0 1

@@ -9,7 +9,7 @@ from .kernels import Kernel
 
 KERNELS = ("x86_64-7.3", "arm64-7.3")
 # The victim's WARN is wanted.
-REPORT = re.compile(r"BUG|KASAN|UBSAN|INFO: (?!NMI handler)|Oops|WARNING: (?!.*act_warn)")
+REPORT = re.compile(r"BUG|KASAN|UBSAN|INFO: (?!NMI handler)|Oops: |WARNING: (?!.*act_warn)")
 
 
 def machine(kernel: Kernel) -> Machine:
