@@ -33,7 +33,7 @@ turns() {
 	while insmod /tmp/prover.ko "trace_take=0x$take" samples=100 "$nmi" && rmmod prover &&
 		echo 0 >/sys/devices/system/cpu/cpu1/online &&
 		echo 1 >/sys/devices/system/cpu/cpu1/online || return; do
-		[ "$(wc -l </tmp/reads)" -lt 8 ] && [ ! -e /tmp/stop ] || break
+		if [ "$(wc -l </tmp/reads)" -ge 8 ] || [ -e /tmp/stop ]; then break; fi
 	done
 	{
 		until rmmod dwunwind; do sleep 0.1; done
