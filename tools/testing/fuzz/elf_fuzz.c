@@ -42,6 +42,8 @@ static void use(struct dwu_elf *elf)
 	dwu_fuzz_check_table(err, table, elf->error);
 	if (!dwu_elf_load_symbols(elf))
 		assert(!((const char *)elf->symbols.names.data)[elf->symbols.names.size]);
+	*elf->error = (struct dwu_error){};
+	assert(!dwu_elf_load_landmarks(elf) || elf->error->text[0]);
 }
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)

@@ -5,7 +5,7 @@ set -euo pipefail
 
 testing=$(realpath "$(dirname "$0")/..")
 samples=$testing/oracle/samples
-mkdir -p "$1"/{dwarf,elf,program,shortcut,source,table,text,walk,scratch}
+mkdir -p "$1"/{dwarf,elf,expression,program,shortcut,source,table,text,walk,scratch}
 cd "$1"
 
 # Print the 16 bytes of table_fuzz.c's header, for a .debug_frame of $1 bytes.
@@ -85,6 +85,8 @@ printf 'Thread 1 of process 1 "a", state S (s)\n%s\n f\n     at a:1 g(x)\n\n' Ca
 	printf 'stack 1000 00112233445566778899\n\0'
 	printf '$%s#00' qSupported '?' g m1000,8 c
 } >text/crash
+
+printf '\167\010\006' >expression/saved-at-sp
 
 # Any bytes are a walk. These give every field a small value.
 for byte in '\001' '\021' '\040'; do
