@@ -9,6 +9,8 @@ from .traces import Trace
 
 # What the test needs must not wait behind the spinner.
 LEAVE_CPU_1 = "for p in 1 $(pidof pr/legacy pr/ttyS0 pr/ttyAMA0); do taskset -p 1 $p; done"
+# A CPU that prints with interrupts masked owes the console's thread a wake-up until it takes them.
+RELEASE = "echo release warn >/dev/victim\n"
 STOCK_ALWAYS = "echo always >/sys/module/dwunwind/parameters/stock\n"
 
 

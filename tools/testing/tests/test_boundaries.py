@@ -51,7 +51,7 @@ def test_pseudo_nmi(kernel):
     with pool.loaded(Machine(kernel, append="irqchip.gicv3_pseudo_nmi=1")) as guest:
         guest.run(victim.command("ftrace", "warn", "show_regs"))
         victim.start(guest, "nowhere_masked", "warn")
-        log = guest.run("echo l >/proc/sysrq-trigger; sleep 0.2").log
+        log = guest.run("echo l >/proc/sysrq-trigger\n" + victim.RELEASE).log
     trace = victim.trace_through(log, "act_warn")
     assert trace.names == ["act_warn"] + victim.callers(log)
     assert trace.markers == ["<interrupt>"] and "spin_caller" in trace.names
@@ -83,7 +83,8 @@ def test_recursion_is_folded(guest):
 
 
 def test_stack_overflow(guest):
-    log = guest.run_to_death(victim.command("task", "overflow"))
+    # With KASAN, arm64's own trace overruns the overflow stack, which is fatal on CPU 0.
+    log = guest.run_to_death("taskset -p 2 $$\n" + victim.command("task", "overflow"))
     assert "KASAN" not in log.replace("SMP KASAN", "")
     if guest.kernel.name == "arm64-7.3":
         # With KASAN's large frames, the 4 KB overflow stack has no room for us.

@@ -9,6 +9,8 @@ from harness import kernels, pool, traces, victim
 from harness.guest import Machine
 
 SPINNER = ["spin_leaf", "spin_caller", "spinning_thread", "kthread"]
+# Another CPU prints it, line by line.
+UNTIL_SHOWN = "until dmesg | grep -A8 spinning_thread | grep -q dwunwind:; do sleep 0.2; done\n"
 
 
 def sysrq(key):
@@ -55,7 +57,7 @@ def test_sysrq_w_and_t(guest):
 @pytest.mark.kernels(*(name for name in kernels.KERNELS if not name.endswith("-rt")))
 def test_sysrq_l(guest):
     victim.start(guest, "nowhere", "dump")
-    assert_shows_spinner(guest.run(sysrq("l") + until_logged("spinning_thread")).log)
+    assert_shows_spinner(guest.run(sysrq("l") + UNTIL_SHOWN + victim.RELEASE).log)
 
 
 def test_hung_task(guest):
@@ -69,7 +71,7 @@ def test_hung_task(guest):
 def lockup_log(guest, setting, context, sign):
     log = guest.run(setting).log
     log += victim.start(guest, context, "dump")
-    log += guest.run(until_logged(sign) + until_logged("ret_from_fork")).log
+    log += guest.run(until_logged(sign) + UNTIL_SHOWN + victim.RELEASE).log
     return log[re.search(sign, log).start():]
 
 

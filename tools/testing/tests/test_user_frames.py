@@ -148,6 +148,8 @@ def test_every_step_of_a_signal(guest, program):
 
 @on_both_architectures
 def test_code_gives_the_frames_that_cfi_does(guest):
+    # String functions take more steps near the end of a page.
+    guest.run("echo 0 >/proc/sys/kernel/randomize_va_space")
     by_cfi, by_code = (steps(guest, f"/subjects/{name}", "libc") for name in ("static", "no-cfi"))
     assert len(by_cfi) == len(by_code) > 300
     for wanted, trace in zip(by_cfi, by_code):

@@ -260,6 +260,13 @@ static int from_nowhere_masked(const struct request *request)
 	return interrupt_spinner(request, poke_nothing, MASK_INTERRUPTS);
 }
 
+/* Lets the spinner go, and does not act. */
+static int from_release(const struct request *request)
+{
+	finish();
+	return 0;
+}
+
 static void meet_and_act(void *arrived)
 {
 	atomic_inc(arrived);
@@ -371,7 +378,7 @@ int (*find_context(const char *name))(const struct request *request)
 		CONTEXT(task), CONTEXT(kthread), CONTEXT(irq), CONTEXT(softirq),
 		CONTEXT(nested), CONTEXT(bh_enable), CONTEXT(nowhere), CONTEXT(nowhere_masked),
 		CONTEXT(nowhere_preemptible), CONTEXT(all_cpus), CONTEXT(probed), CONTEXT(kprobe),
-		CONTEXT(ftrace),
+		CONTEXT(ftrace), CONTEXT(release),
 #ifdef CONFIG_X86
 		CONTEXT(nmi),
 #endif
