@@ -11,6 +11,7 @@
 #define BATCH_BYTES		(2 << 20)
 #define INFO_BYTES_PER_RECORD	256
 #define EXPORT_PREFIX		"__ksymtab_"
+#define REMEDY			"; build or install it again"
 
 /* The units from @first up to @end, as offsets into .debug_info. */
 struct batch {
@@ -111,9 +112,9 @@ static int plan(struct build *build)
 	}
 	dwu_records_init(&build->builder.records, dwu_left(&info) / INFO_BYTES_PER_RECORD);
 	if (offset > dwu_left(&info))
-		end = dwu_fail(&map->image->error, -EINVAL, "its debug info is cut short");
+		end = dwu_fail(&map->image->error, -EINVAL, "its debug info is cut short" REMEDY);
 	else if (end < 0)
-		end = dwu_fail(&map->image->error, -EINVAL, "its debug info is damaged: %s",
+		end = dwu_fail(&map->image->error, -EINVAL, "its debug info is damaged: %s" REMEDY,
 			       dwarf_errmsg(-1));
 	else
 		dwu_roots_find(&build->builder.roots, handles.main);
@@ -124,14 +125,17 @@ static int plan(struct build *build)
 static int find_base(struct dwu_builder *builder)
 {
 	struct dwu_elf *elf = &builder->map->image->elf;
-	u64 low = U64_MAX, high = 0;
+	u64 low = U64_MAX, high = 0, end;
 	u32 i;
 
 	for (i = 0; i < elf->nr_sections; i++) {
 		if (!dwu_section_is_code(&elf->sections[i]))
 			continue;
+		if (check_add_overflow(elf->sections[i].sh_addr, elf->sections[i].sh_size, &end))
+			return dwu_fail(elf->error, -EINVAL,
+					"a section of its code is damaged" REMEDY);
 		low = min_t(u64, low, elf->sections[i].sh_addr);
-		high = max_t(u64, high, elf->sections[i].sh_addr + elf->sections[i].sh_size);
+		high = max(high, end);
 	}
 	builder->base = min(low, high);
 	if (high - builder->base > U32_MAX)

@@ -157,6 +157,14 @@ def test_unit_that_claims_more_than_there_is(module, tmp_path):
     assert done.returncode == 1 and "its debug info is cut short" in done.stderr
 
 
+def test_code_that_runs_past_the_last_address(module, tmp_path):
+    linked = tmp_path / "linked"
+    run("ld", "--unresolved-symbols=ignore-all", "-e0", "--build-id", "-o", linked, module)
+    linked.write_bytes(lies.with_size(linked, ".text", 2**64 - 4096))
+    done = prepare(tmp_path / "out", linked)
+    assert done.returncode == 1 and "a section of its code is damaged" in done.stderr
+
+
 def test_types_that_are_functions(module):
     """In the first unit, every type becomes the inline function."""
     unit = run("readelf", "--debug-dump=info", module).split("Compilation Unit @")[1]
