@@ -11,6 +11,8 @@ from .traces import Trace
 LEAVE_CPU_1 = "for p in 1 $(pidof pr/legacy pr/ttyS0 pr/ttyAMA0); do taskset -p 1 $p; done"
 # A CPU that prints with interrupts masked owes the console's thread a wake-up until it takes them.
 RELEASE = "echo release warn >/dev/victim\n"
+# With KASAN, arm64's own trace overruns the overflow stack, which is fatal on CPU 0.
+AVOID_CPU_0 = "taskset -p 2 $$\n"
 STOCK_ALWAYS = "echo always >/sys/module/dwunwind/parameters/stock\n"
 
 

@@ -83,8 +83,7 @@ def test_recursion_is_folded(guest):
 
 
 def test_stack_overflow(guest):
-    # With KASAN, arm64's own trace overruns the overflow stack, which is fatal on CPU 0.
-    log = guest.run_to_death("taskset -p 2 $$\n" + victim.command("task", "overflow"))
+    log = guest.run_to_death(victim.AVOID_CPU_0 + victim.command("task", "overflow"))
     assert "KASAN" not in log.replace("SMP KASAN", "")
     if guest.kernel.name == "arm64-7.3":
         # With KASAN's large frames, the 4 KB overflow stack has no room for us.

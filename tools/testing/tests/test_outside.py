@@ -34,7 +34,8 @@ def provoke(kernel, setup, crash_type):
     """Return the guest's fate and its log."""
     with pool.with_files(Machine(kernel), setup + LOAD_LKDTM) as guest:
         try:
-            return "lives", guest.run(f"(echo {crash_type} >{TRIGGER}) || true").log
+            return "lives", guest.run(
+                f"{victim.AVOID_CPU_0}(echo {crash_type} >{TRIGGER}) || true").log
         except GuestHung as hung:
             return "hangs", hung.log
         except GuestDied as death:
