@@ -20,6 +20,8 @@ from . import build, images
 from .kernels import X86_64, Kernel
 
 TIMEOUT = float(os.environ.get("GUEST_TIMEOUT", 180))
+BOOT_TIMEOUT = 300
+STARTS_INIT = "as init process"
 MAILBOX_BYTES = 1 << 30
 # Files travel in the mailbox behind the script that unpacks them.
 FILE_OFFSET = 1 << 20
@@ -47,7 +49,8 @@ class GuestHung(GuestDied):
 class EmulatorFault(Exception):
     """
     With several CPUs, QEMU 7.2 can go on running a breakpoint that an x86 kernel
-    put into its code only while patching it. pytest runs such a test again.
+    put into its code only while patching it. A kernel has also hung while booting,
+    before any module was loaded. pytest runs such a test again.
     """
 
 
@@ -115,10 +118,18 @@ class Guest:
         try:
             if snapshot:
                 self._wait_for_state("query-status", "running")
-            self.boot_log = "" if snapshot else self.wait(300).log
+            self.boot_log = "" if snapshot else self._boot()
         except BaseException:
             self.close()
             raise
+
+    def _boot(self) -> str:
+        try:
+            return self.wait(BOOT_TIMEOUT).log
+        except GuestHung as hung:
+            if STARTS_INIT in hung.log:
+                raise
+            raise EmulatorFault(str(hung)) from None
 
     def __enter__(self) -> "Guest":
         return self
