@@ -30,9 +30,10 @@ readers() {
 turns() {
 	take=$(grep -m1 ' dwu_trace_take	' /proc/kallsyms | cut -d' ' -f1)
 	: >/tmp/reads
-	while insmod /tmp/prover.ko "trace_take=0x$take" samples=100 "$nmi" && rmmod prover &&
-		echo 0 >/sys/devices/system/cpu/cpu1/online &&
-		echo 1 >/sys/devices/system/cpu/cpu1/online || return; do
+	while :; do
+		insmod /tmp/prover.ko "trace_take=0x$take" samples=100 "$nmi" && rmmod prover &&
+			echo 0 >/sys/devices/system/cpu/cpu1/online &&
+			echo 1 >/sys/devices/system/cpu/cpu1/online || return
 		if [ "$(wc -l </tmp/reads)" -ge 8 ] || [ -e /tmp/stop ]; then break; fi
 	done
 	{
