@@ -68,7 +68,8 @@ def test_each_allocation_fails_in_turn(guest, tmp_path):
         echo task nap >/dev/victim & until grep -q act_nap blocked; do sleep 0.1; done
         fail_each ask backtrace $!; fail_each ask registers "crash 1"
         for file in objects status blocked crashes; do fail_each ask $file; done
-        kill -9 $!; echo >/sys/module/dwunwind/parameters/debug_path; {RESCAN}""", timeout=7200)
+        kill -9 $!; echo >/sys/module/dwunwind/parameters/debug_path; {RESCAN}""",
+                       timeout=7200 if EVERY_ONE else 3600)
     print(guest.kernel.name, result.output.split())
     assert len(re.findall(r"^\S+=[1-9]", result.output, re.M)) == 10, result.output
     checkers.assert_no_report(JUMP_LABELS.sub("", result.log))
